@@ -1,0 +1,62 @@
+cmake_minimum_required(VERSION 3.16)
+project(sideeye-cl VERSION 0.1.0 LANGUAGES C)
+
+option(SIDEEYE_WERROR "Treat warnings as errors" OFF)
+option(BUILD_TESTING "Build the tests" ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_XOPEN_SOURCE=700 CL_TARGET_OPENCL_VERSION=120)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
+                    $<$<BOOL:${SIDEEYE_WERROR}>:-Werror>)
+
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(clblast REQUIRED IMPORTED_TARGET clblast)
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libjpeg libpng lcms2 libexif)
+
+function(find_files variable)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${ARGN})
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+function(embed table)
+  add_custom_command(
+    OUTPUT ${table}.c
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${ARGN}" -DTABLE=${table} -DOUTPUT=${table}.c
+            -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${ARGN} cmake/embed.cmake
+    VERBATIM)
+endfunction()
+
+find_files(kernel_headers cl/*.h)
+find_files(kernels cl/*.cl)
+find_files(default_weights weights/fast.safetensors)
+embed(embedded_kernels ${kernel_headers} ${kernels})
+embed(embedded_weights ${default_weights})
+
+# The tests link these objects to reach what the shared library hides.
+find_files(library_sources src/*.c)
+list(FILTER library_sources EXCLUDE REGEX "^src/cli/")
+add_library(sideeye_objects OBJECT ${library_sources} embedded_kernels.c embedded_weights.c)
+target_include_directories(sideeye_objects PUBLIC include src .)
+target_compile_definitions(sideeye_objects PRIVATE SIDEEYE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(sideeye_objects PUBLIC OpenCL::OpenCL PkgConfig::clblast PkgConfig::jansson
+                                             PkgConfig::codecs Threads::Threads m)
+
+add_library(sideeye SHARED)
+target_link_libraries(sideeye PRIVATE sideeye_objects)
+target_include_directories(sideeye PUBLIC include)
+set_target_properties(sideeye PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

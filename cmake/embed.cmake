@@ -1,0 +1,12 @@
+# Writes OUTPUT, a C file that defines TABLE (see src/base/embedded.h) over FILES, which are relative to ROOT.
+set(arrays "#include \"base/embedded.h\"\n")
+set(rows "")
+set(index 0)
+foreach(path IN LISTS FILES)
+  file(READ "${ROOT}/${path}" hex HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+  string(APPEND arrays "static const unsigned char file${index}[] = {${bytes}0};\n")
+  string(APPEND rows "{\"${path}\", (const char *)file${index}, sizeof file${index} - 1},\n")
+  math(EXPR index "${index} + 1")
+endforeach()
+file(WRITE "${OUTPUT}" "${arrays}const EmbeddedFile ${TABLE}[] = {\n${rows}{0}};\n")

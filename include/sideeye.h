@@ -1,0 +1,185 @@
+/* libsideeye: what a person takes in of a picture at one glance.
+ *
+ * Positions are pixels from the top left corner; the centre of the first pixel is (0.5, 0.5).
+ * Functions that can fail return a status and, if `error` is not NULL, describe the failure there.
+ * The library never prints or exits. A context and its models belong to one thread at a time;
+ * separate contexts, and the image functions, may be used from separate threads.
+ * Every `_close` and `_free` function accepts a handle that is already closed.
+ */
+#ifndef SIDEEYE_H
+#define SIDEEYE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SIDEEYE_API __attribute__((visibility("default")))
+
+/* ---- Errors ---- */
+
+typedef enum {
+    SIDEEYE_OK = 0,
+    SIDEEYE_ERROR_ARGUMENT, /* a value that the caller chose is out of range */
+    SIDEEYE_ERROR_FILE,     /* the system could not read or write a file */
+    SIDEEYE_ERROR_FORMAT,   /* a file is damaged, or of an unsupported kind */
+    SIDEEYE_ERROR_LIMIT,    /* an input is past a stated limit */
+    SIDEEYE_ERROR_MEMORY,
+    SIDEEYE_ERROR_DEVICE,
+    SIDEEYE_STOPPED, /* a progress callback asked to stop */
+} SideeyeStatus;
+
+typedef struct {
+    SideeyeStatus status;
+    char message[1024]; /* one line, without a newline */
+} SideeyeError;
+
+SIDEEYE_API const char *sideeye_version(void);
+
+/* ---- Images ---- */
+
+#define SIDEEYE_MAX_SIDE 32768
+#define SIDEEYE_MAX_PIXELS 100000000
+
+/* 8-bit sRGB, three bytes a pixel, rows from the top with no padding. */
+typedef struct {
+    int width, height;
+    uint8_t *pixels;
+} SideeyeImage;
+
+typedef enum { SIDEEYE_PNG, SIDEEYE_JPEG } SideeyeFormat;
+
+/* Allocates an image with undefined pixels. Release it with sideeye_image_free. */
+SIDEEYE_API SideeyeStatus sideeye_image_create(int width, int height, SideeyeImage *image,
+                                               SideeyeError *error);
+SIDEEYE_API void sideeye_image_free(SideeyeImage *image);
+
+/* Reads a PNG or JPEG, upright and in sRGB. A NULL path is standard input. The caller frees the image. */
+SIDEEYE_API SideeyeStatus sideeye_image_read(const char *path, SideeyeImage *image, SideeyeError *error);
+
+/* Replaces the file at `path` whole, or leaves it as it was. A NULL path is standard output. */
+SIDEEYE_API SideeyeStatus sideeye_image_write(const char *path, const SideeyeImage *image,
+                                              SideeyeFormat format, SideeyeError *error);
+
+/* ---- Devices and contexts ---- */
+
+typedef struct {
+    char name[256], platform[256], driver[256];
+    bool is_gpu;
+    bool is_default; /* the best GPU, else the CPU */
+    int compute_units;
+    uint64_t memory_bytes;
+} SideeyeDeviceInfo;
+
+/* Describes up to `capacity` devices and sets `count` to that number. With no device, it fails with a
+ * message that says what to install. */
+SIDEEYE_API SideeyeStatus sideeye_list_devices(SideeyeDeviceInfo *devices, int capacity, int *count,
+                                               SideeyeError *error);
+
+/* The back end of convolutions. */
+typedef enum { SIDEEYE_GEMM_AUTO, SIDEEYE_GEMM_CLBLAST, SIDEEYE_GEMM_BUILTIN } SideeyeGemm;
+
+/* The shape of the hot kernels: vectors in registers for CPUs, tiles in local memory for GPUs. */
+typedef enum { SIDEEYE_KERNELS_AUTO, SIDEEYE_KERNELS_CPU, SIDEEYE_KERNELS_GPU } SideeyeKernels;
+
+#define SIDEEYE_DEFAULT_DEVICE (-1)
+
+typedef struct {
+    int device; /* an index into sideeye_list_devices, or SIDEEYE_DEFAULT_DEVICE */
+    SideeyeGemm gemm;
+    SideeyeKernels kernels;
+    /* Told of anything that makes a call slow, such as compiling kernels. May be NULL. */
+    void (*notice)(void *user, const char *message);
+    void *user;
+} SideeyeSettings;
+
+typedef struct SideeyeContext SideeyeContext;
+
+SIDEEYE_API SideeyeSettings sideeye_default_settings(void);
+
+/* NULL settings are the defaults. Close a context after its models. */
+SIDEEYE_API SideeyeStatus sideeye_open(const SideeyeSettings *settings, SideeyeContext **context,
+                                       SideeyeError *error);
+SIDEEYE_API void sideeye_close(SideeyeContext **context);
+
+/* Valid until the context is closed. */
+SIDEEYE_API const SideeyeDeviceInfo *sideeye_device(const SideeyeContext *context);
+
+/* ---- Models ---- */
+
+#define SIDEEYE_MAX_COORDINATE 1e6
+
+typedef struct {
+    double x, y;     /* the fixation, which may lie outside the picture */
+    double fovea_px; /* pixels within this distance of the fixation are kept as they are */
+    uint64_t seed;
+} SideeyeView;
+
+typedef struct SideeyeModel SideeyeModel;
+
+/* The centre of a picture of this size, a fovea of 64 px and seed 0. */
+SIDEEYE_API SideeyeView sideeye_default_view(int width, int height);
+
+/* `name` is "fast" (or NULL), "blur", "disarray" (`fast` without its network) or a weights file. */
+SIDEEYE_API SideeyeStatus sideeye_model_open(SideeyeContext *context, const char *name, SideeyeModel **model,
+                                             SideeyeError *error);
+SIDEEYE_API void sideeye_model_close(SideeyeModel **model);
+
+/* Fills `glance`, which the caller allocates at the size of `picture`; the two may be one image.
+ * The same picture and view give the same pixels on the same kind of device and driver. */
+SIDEEYE_API SideeyeStatus sideeye_foveate(SideeyeModel *model, const SideeyeImage *picture,
+                                          const SideeyeView *view, SideeyeImage *glance, SideeyeError *error);
+
+/* ---- Timing ---- */
+
+typedef struct {
+    const char *name; /* valid until the context is closed */
+    double seconds;
+} SideeyeStage;
+
+/* While timing is on, each stage of a model waits for the device, which makes the whole a little slower.
+ * Either value clears the totals. */
+SIDEEYE_API void sideeye_time_stages(SideeyeContext *context, bool on);
+
+/* Copies up to `capacity` totals, in the order in which the stages first ran, and returns how many. */
+SIDEEYE_API int sideeye_stages(const SideeyeContext *context, SideeyeStage *stages, int capacity);
+
+/* ---- Training ---- */
+
+typedef struct {
+    int step, steps;
+    double loss;          /* the mean since the last report */
+    double held_out_loss; /* NaN unless it was measured at this step */
+    bool saved;           /* a checkpoint was written at this step */
+} SideeyeTrainingProgress;
+
+typedef struct {
+    const char *const *pictures; /* paths; one in twenty is held out */
+    int picture_count;
+    const char *weights_path;    /* written when training ends */
+    const char *checkpoint_path; /* written as training goes, and removed when it ends */
+    bool resume;                 /* go on from the checkpoint, exactly as if never stopped */
+    int steps;
+    int batch;            /* crops a step */
+    int crop_px;          /* a multiple of 32 */
+    int checkpoint_steps; /* steps between checkpoints, each with a held-out loss */
+    double learning_rate;
+    uint64_t seed;
+    /* Called after every step. False writes a checkpoint and ends with SIDEEYE_STOPPED. May be NULL. */
+    bool (*progress)(void *user, const SideeyeTrainingProgress *progress);
+    void *user;
+} SideeyeTraining;
+
+SIDEEYE_API SideeyeTraining sideeye_default_training(void);
+
+/* Trains the network of `fast`. */
+SIDEEYE_API SideeyeStatus sideeye_train(SideeyeContext *context, const SideeyeTraining *training,
+                                        SideeyeError *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

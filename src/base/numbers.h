@@ -1,0 +1,26 @@
+#ifndef SIDEEYE_BASE_NUMBERS_H
+#define SIDEEYE_BASE_NUMBERS_H
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+static inline int min_int(int a, int b) {
+    return a < b ? a : b;
+}
+
+static inline int max_int(int a, int b) {
+    return a > b ? a : b;
+}
+
+static inline int clamp_int(int value, int low, int high) {
+    return min_int(max_int(value, low), high);
+}
+
+static inline int divide_up(int value, int step) {
+    return (value + step - 1) / step;
+}
+
+static inline int round_up(int value, int step) {
+    return divide_up(value, step) * step;
+}
+
+#endif

@@ -1,0 +1,58 @@
+#include "device/buffer.h"
+
+void buffer_release(Buffer *buffer) {
+    if (buffer->memory)
+        clReleaseMemObject(buffer->memory);
+    *buffer = (Buffer){0};
+}
+
+void buffer_reserve(Device *device, Buffer *buffer, size_t bytes) {
+    if (!device_ok(device) || bytes <= buffer->capacity)
+        return;
+    if (bytes > device->max_buffer_bytes) {
+        device_fail(device, SIDEEYE_ERROR_MEMORY, "%s allows buffers of %zu MB, and this needs one of %zu MB",
+                    device->info.name, device->max_buffer_bytes >> 20, bytes >> 20);
+        return;
+    }
+    buffer_release(buffer);
+    cl_int code = CL_SUCCESS;
+    cl_mem memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+    if (device_check(device, code, "allocating a buffer"))
+        *buffer = (Buffer){memory, bytes};
+}
+
+void buffer_write(Device *device, Buffer *buffer, const void *data, size_t bytes) {
+    buffer_reserve(device, buffer, bytes);
+    if (device_ok(device) && bytes)
+        device_check(
+            device,
+            clEnqueueWriteBuffer(device->queue, buffer->memory, CL_TRUE, 0, bytes, data, 0, NULL, NULL),
+            "uploading");
+}
+
+void buffer_zero(Device *device, Buffer *buffer, size_t bytes) {
+    static const cl_uint zero = 0;
+    size_t pattern_bytes = bytes % sizeof zero ? 1 : sizeof zero;
+    buffer_reserve(device, buffer, bytes);
+    if (device_ok(device) && bytes)
+        device_check(
+            device,
+            clEnqueueFillBuffer(device->queue, buffer->memory, &zero, pattern_bytes, 0, bytes, 0, NULL, NULL),
+            "clearing a buffer");
+}
+
+void buffer_copy(Device *device, Buffer *to, const Buffer *from, size_t bytes) {
+    buffer_reserve(device, to, bytes);
+    if (device_ok(device) && bytes)
+        device_check(device,
+                     clEnqueueCopyBuffer(device->queue, from->memory, to->memory, 0, 0, bytes, 0, NULL, NULL),
+                     "copying a buffer");
+}
+
+void buffer_read(Device *device, const Buffer *buffer, void *data, size_t bytes) {
+    if (device_ok(device) && bytes)
+        device_check(
+            device,
+            clEnqueueReadBuffer(device->queue, buffer->memory, CL_TRUE, 0, bytes, data, 0, NULL, NULL),
+            "downloading");
+}

@@ -1,0 +1,25 @@
+/* Device memory that only grows, so that a second picture of the same size allocates nothing. */
+#ifndef SIDEEYE_DEVICE_BUFFER_H
+#define SIDEEYE_DEVICE_BUFFER_H
+
+#include "device/device.h"
+
+/* All zeros is a valid, empty buffer. */
+typedef struct {
+    cl_mem memory;
+    size_t capacity;
+} Buffer;
+
+/* Makes room for `bytes`. The contents are lost if the buffer has to grow. */
+void buffer_reserve(Device *device, Buffer *buffer, size_t bytes);
+void buffer_release(Buffer *buffer);
+
+/* These three reserve the bytes that they fill. */
+void buffer_write(Device *device, Buffer *buffer, const void *data, size_t bytes);
+void buffer_zero(Device *device, Buffer *buffer, size_t bytes);
+void buffer_copy(Device *device, Buffer *to, const Buffer *from, size_t bytes);
+
+/* Waits for the queue. After a failure `data` is left as it was. */
+void buffer_read(Device *device, const Buffer *buffer, void *data, size_t bytes);
+
+#endif

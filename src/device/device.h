@@ -1,0 +1,73 @@
+/* An OpenCL device with one in-order queue.
+ *
+ * Errors are sticky: after the first, every call on the device does nothing until device_finish reports it.
+ * So a pipeline is written as plain steps and checked once.
+ */
+#ifndef SIDEEYE_DEVICE_DEVICE_H
+#define SIDEEYE_DEVICE_DEVICE_H
+
+#include "sideeye.h"
+
+#include <CL/cl.h>
+
+enum { DEVICE_MAX_PROGRAMS = 16, DEVICE_MAX_KERNELS = 256, DEVICE_MAX_STAGES = 64 };
+
+typedef struct {
+    char name[32];
+    cl_program handle;
+} Program;
+
+typedef struct {
+    const char *path;
+    cl_kernel handle;
+} Kernel;
+
+typedef struct {
+    bool on;
+    double lap_started_s;
+    int count;
+    struct {
+        char name[48];
+        double seconds;
+    } stages[DEVICE_MAX_STAGES];
+} Stopwatch;
+
+typedef struct {
+    SideeyeSettings settings;
+    SideeyeDeviceInfo info;
+    cl_device_id id;
+    cl_context context;
+    cl_command_queue queue;
+    bool gpu_shape;   /* kernels see it as GPU_SHAPE, 0 or 1 */
+    int native_lanes; /* floats in a vector register; kernels see it as NATIVE_LANES */
+    size_t max_buffer_bytes;
+    SideeyeError error;
+    Program programs[DEVICE_MAX_PROGRAMS];
+    Kernel kernels[DEVICE_MAX_KERNELS];
+    int program_count, kernel_count;
+    Stopwatch stopwatch;
+} Device;
+
+SideeyeStatus device_open(const SideeyeSettings *settings, Device **device, SideeyeError *error);
+void device_close(Device **device);
+
+static inline bool device_ok(const Device *device) {
+    return device->error.status == SIDEEYE_OK;
+}
+
+/* Records a failure, unless one is recorded already. */
+__attribute__((format(printf, 3, 4))) void device_fail(Device *device, SideeyeStatus status,
+                                                       const char *format, ...);
+
+/* Records a failure if `code` is one. Returns device_ok. */
+bool device_check(Device *device, cl_int code, const char *action);
+
+/* Zeroed host memory, or NULL with a failure recorded. */
+void *device_host_alloc(Device *device, size_t count, size_t size);
+
+void device_notice(const Device *device, const char *message);
+
+/* Waits for the queue, then reports and clears the recorded failure. */
+SideeyeStatus device_finish(Device *device, SideeyeError *error);
+
+#endif

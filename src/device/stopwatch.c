@@ -1,0 +1,31 @@
+#include "device/stopwatch.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+double monotonic_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void stopwatch_start_lap(Device *device) {
+    if (device->stopwatch.on)
+        device->stopwatch.lap_started_s = monotonic_seconds();
+}
+
+void stopwatch_lap(Device *device, const char *stage) {
+    Stopwatch *watch = &device->stopwatch;
+    if (!watch->on || !device_check(device, clFinish(device->queue), stage))
+        return;
+    int index = 0;
+    while (index < watch->count && strcmp(watch->stages[index].name, stage) != 0)
+        index++;
+    if (index == DEVICE_MAX_STAGES)
+        return;
+    if (index == watch->count)
+        snprintf(watch->stages[watch->count++].name, sizeof watch->stages->name, "%s", stage);
+    watch->stages[index].seconds += monotonic_seconds() - watch->lap_started_s;
+    stopwatch_start_lap(device);
+}

@@ -1,0 +1,14 @@
+/* Where the time goes, by named stage. These cost nothing unless the stopwatch is on. */
+#ifndef SIDEEYE_DEVICE_STOPWATCH_H
+#define SIDEEYE_DEVICE_STOPWATCH_H
+
+#include "device/device.h"
+
+double monotonic_seconds(void);
+
+void stopwatch_start_lap(Device *device);
+
+/* Waits for the queue, adds the lap to the total of `stage`, and starts the next lap. */
+void stopwatch_lap(Device *device, const char *stage);
+
+#endif
