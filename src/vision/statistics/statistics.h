@@ -1,0 +1,41 @@
+/* What peripheral vision keeps: texture statistics pooled in windows that grow with eccentricity, and the
+ * error between those of two pictures. docs/statistics.md defines both.
+ *
+ * A picture is width * height float4: R, G and B in [0, 1], and a fourth value that is ignored.
+ * Failures are recorded in the device. A Statistics serves one thread, and its buffers only grow.
+ */
+#ifndef SIDEEYE_VISION_STATISTICS_STATISTICS_H
+#define SIDEEYE_VISION_STATISTICS_STATISTICS_H
+
+#include "device/buffer.h"
+
+typedef struct Statistics Statistics;
+
+typedef struct {
+    float gaze_x, gaze_y; /* pixels from the top left corner; may lie outside the picture */
+    float first_ring_px;  /* eccentricity of the centres of the innermost windows */
+    float rate;           /* a window's radial length over its eccentricity */
+} Pooling;
+
+/* The usual pooling around a fovea of this radius: Bouma's rate of 0.5, from just inside the fovea's rim. */
+Pooling pooling_around(float gaze_x, float gaze_y, float fovea_px);
+
+/* NULL after a failure, which the other calls accept. */
+Statistics *statistics_create(Device *device);
+void statistics_destroy(Statistics **statistics);
+
+/* Sets the size of the pictures and lays out the windows. Forgets the target. */
+void statistics_plan(Statistics *statistics, int width, int height, Pooling pooling);
+
+/* Measures the picture that others are compared with. Its buffer is free for reuse afterwards. */
+void statistics_set_target(Statistics *statistics, const Buffer *picture);
+
+/* Queues the squared error of `picture` against the target, without waiting. Unless `gradient` is NULL, it is
+ * reserved and filled with that error's derivative by each value of the picture (zero for the fourth). */
+void statistics_compare(Statistics *statistics, const Buffer *picture, Buffer *gradient);
+
+/* Waits for the last comparison. The square root is the "statistic error". Zero if no window touches the
+ * picture, or after a failure. */
+float statistics_squared_error(Statistics *statistics);
+
+#endif
