@@ -1,0 +1,98 @@
+/* Helpers for the kernels that follow. A picture is three bytes a pixel, with one spare byte at its end;
+ * a window is one float4 a pixel, with colour in [0, 1]. */
+
+/* A CPU driver may turn the built-in min, max and floor into calls. These stay single instructions. */
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+#define WITHIN(value, low, high) LESSER(GREATER(value, low), high)
+
+static inline int floor_int(float value) {
+    int truncated = (int)value;
+    return truncated - (value < truncated);
+}
+
+static inline float ramp(float value, float start, float end) {
+    float share = (value - start) / (end - start);
+    return WITHIN(share, 0.0f, 1.0f);
+}
+
+static inline float ease(float share) {
+    return share * share * (3 - 2 * share);
+}
+
+static inline float sum3(float4 v) {
+    return v.x + v.y + v.z;
+}
+
+static inline float sum4(float4 v) {
+    return v.x + v.y + v.z + v.w;
+}
+
+static inline float root(float value) {
+    return sqrt(GREATER(value, 0.0f));
+}
+
+static inline uint8 hash8(uint8 bits) {
+    bits = (bits ^ bits >> 16) * 0x7feb352du;
+    bits = (bits ^ bits >> 15) * 0x846ca68bu;
+    return bits ^ bits >> 16;
+}
+
+/* Random bits for eight lattice points. */
+static inline uint8 hash_points(int8 x, int8 y, uint seed) {
+    return hash8(hash8(as_uint8(x) + seed) + as_uint8(y));
+}
+
+/* In [-1, 1), from the low 16 bits. */
+static inline float8 signed_noise(uint8 bits) {
+    return convert_float8(as_int8(bits & 0xffffu)) / 32768 - 1;
+}
+
+/* Weights of four samples around a point at `t` between the middle two. */
+static inline float4 catmull_rom(float t) {
+    return (((float4)(-0.5f, 1.5f, -1.5f, 0.5f) * t + (float4)(1, -2.5f, 2, -0.5f)) * t +
+            (float4)(-0.5f, 0, 0.5f, 0)) *
+               t +
+           (float4)(0, 1, 0, 0);
+}
+
+static inline float eccentricity_at(const Ring *ring, float x, float y) {
+    float dx = x - ring->gaze_x, dy = y - ring->gaze_y;
+    return effective_eccentricity(sqrt(dx * dx + dy * dy), ring->fovea);
+}
+
+/* In levels from 0 to 255. The fourth value means nothing. Beyond the edge, the edge repeats. */
+static inline float4 picture_at(global const uchar *picture, int width, int height, int x, int y) {
+    return convert_float4(
+        vload4(0, picture + 3 * (WITHIN(y, 0, height - 1) * width + WITHIN(x, 0, width - 1))));
+}
+
+static inline void picture_store(global uchar *picture, int index, float4 levels) {
+    int4 rounded = convert_int4(levels + 0.5f);
+    rounded = WITHIN(rounded, (int4)0, (int4)255);
+    picture[3 * index] = rounded.x;
+    picture[3 * index + 1] = rounded.y;
+    picture[3 * index + 2] = rounded.z;
+}
+
+static inline float4 window_at(global const float4 *window, const Ring *ring, int x, int y) {
+    return window[WITHIN(y, 0, ring->height - 1) * ring->width + WITHIN(x, 0, ring->width - 1)];
+}
+
+/* Defines NAME, which reads a grid of TYPE at (x, y) in cells, where the first cell's centre is 0.5. */
+#define DEFINE_BILINEAR(NAME, TYPE)                                                                          \
+    static inline TYPE NAME(global const TYPE *cells, int columns, int rows, float x, float y) {             \
+        x = WITHIN(x - 0.5f, 0.0f, columns - 1.0f);                                                          \
+        y = WITHIN(y - 0.5f, 0.0f, rows - 1.0f);                                                             \
+        int left = (int)x, top = (int)y, right = LESSER(left + 1, columns - 1);                              \
+        global const TYPE *above = cells + top * columns,                                                    \
+                          *below = cells + LESSER(top + 1, rows - 1) * columns;                              \
+        TYPE upper = above[left] + (above[right] - above[left]) * (x - left);                                \
+        TYPE lower = below[left] + (below[right] - below[left]) * (x - left);                                \
+        return upper + (lower - upper) * (y - top);                                                          \
+    }
+DEFINE_BILINEAR(bilinear8, float8)
+DEFINE_BILINEAR(bilinear16, float16)
+
+/* The taps of the filter that halves a resolution. */
+constant float HALVING_TAPS[4] = {0.125f, 0.375f, 0.375f, 0.125f};

@@ -1,0 +1,23 @@
+/* Loses position as crowding does: patches trade places with look-alikes, then the whole is gently warped. */
+#ifndef SIDEEYE_VISION_DISARRAY_H
+#define SIDEEYE_VISION_DISARRAY_H
+
+#include "cl/view/patch.h"
+#include "vision/texture.h"
+
+enum { PATCH_SIZES = 9 };
+
+/* All zeros is a valid start. */
+typedef struct {
+    TextureMap texture; /* of the window as it came */
+    Buffer guide, painted;
+    Buffer shuffled; /* the result; a pixel's fourth value changes at each seam */
+} Disarray;
+
+void disarray_release(Disarray *disarray);
+void disarray_shuffle(Device *device, Disarray *disarray, const Ring *ring, const Buffer *window);
+
+/* Sizes count from the smallest, and each is painted over the one before. */
+PatchLattice disarray_lattice(const Ring *ring, int size);
+
+#endif
