@@ -1,0 +1,42 @@
+#include "base/numbers.h"
+#include "image/raster.h"
+
+enum {
+    RGBA_BYTES = RGB_BYTES + 1,
+    DARK_BACKGROUND = 32,
+    PALE_LEVEL = 216, /* a colour with no channel under this is hard to see on white */
+    VANISHING_RATIO = 5,
+};
+
+/* True if what would show on white is small beside both the pale part and the transparent part. So a white
+ * logo vanishes, even with a coloured dot, and a white page of text with rounded corners does not. */
+static bool vanishes_on_white(const Raster *raster) {
+    uint64_t showing = 0;
+    uint64_t pale = 0;
+    size_t count = raster_pixel_count(raster);
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *pixel = raster->pixels + i * RGBA_BYTES;
+        if (min_int(min_int(pixel[0], pixel[1]), pixel[2]) < PALE_LEVEL)
+            showing += pixel[ALPHA];
+        else
+            pale += pixel[ALPHA];
+    }
+    uint64_t transparent = (uint64_t)count * FULL_LEVEL - showing - pale;
+    return showing * VANISHING_RATIO < pale && showing * VANISHING_RATIO < transparent;
+}
+
+/* Blends the encoded levels, as browsers do. */
+void raster_remove_alpha(Raster *raster) {
+    if (raster->layout != LAYOUT_RGBA)
+        return;
+    int background = vanishes_on_white(raster) ? DARK_BACKGROUND : FULL_LEVEL;
+    uint8_t *pixels = raster->pixels;
+    size_t count = raster_pixel_count(raster);
+    for (size_t i = 0; i < count; i++) {
+        int alpha = pixels[i * RGBA_BYTES + ALPHA];
+        int behind = background * (FULL_LEVEL - alpha) + FULL_LEVEL / 2;
+        for (size_t c = 0; c < RGB_BYTES; c++)
+            pixels[i * RGB_BYTES + c] = (uint8_t)((pixels[i * RGBA_BYTES + c] * alpha + behind) / FULL_LEVEL);
+    }
+    raster->layout = LAYOUT_RGB;
+}

@@ -1,0 +1,11 @@
+#ifndef SIDEEYE_IMAGE_IMAGE_H
+#define SIDEEYE_IMAGE_IMAGE_H
+
+#include "sideeye.h"
+
+enum { RGB_BYTES = 3, FULL_LEVEL = 255 };
+
+/* Refuses a size that is empty or past the limits. */
+SideeyeStatus image_check_size(long width, long height, SideeyeError *error);
+
+#endif

@@ -1,0 +1,61 @@
+#include "base/error.h"
+#include "image/codec.h"
+
+#include <stdlib.h>
+
+/* Above the largest picture allowed, stored uncompressed with 16-bit alpha. */
+enum { MAX_FILE_BYTES = 1 << 30 };
+
+SideeyeStatus sideeye_image_read(const char *path, SideeyeImage *image, SideeyeError *error) {
+    *image = (SideeyeImage){0};
+    Bytes file;
+    SideeyeStatus status = file_read(path, MAX_FILE_BYTES, &file, error);
+    if (status)
+        return status;
+    Raster raster = {0};
+    SideeyeError cause;
+    status = decode_any(file, &raster, &cause);
+    free(file.data);
+    if (!status) {
+        raster_convert_to_srgb(&raster);
+        raster_remove_alpha(&raster);
+        status = raster_turn_upright(&raster, &cause);
+    }
+    if (status) {
+        error_set(error, status, "%s: %s", path ? path : "standard input", cause.message);
+    } else {
+        *image = (SideeyeImage){raster.width, raster.height, raster.pixels};
+        raster.pixels = NULL;
+    }
+    raster_free(&raster);
+    return status;
+}
+
+/* The caller frees `*data`, even after a failure. */
+static SideeyeStatus encode(const SideeyeImage *image, SideeyeFormat format, char **data, size_t *size,
+                            SideeyeError *error) {
+    if (!image->pixels || (format != SIDEEYE_PNG && format != SIDEEYE_JPEG))
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT, image->pixels ? "unknown format" : "no pixels");
+    SideeyeStatus status = image_check_size(image->width, image->height, error);
+    if (status)
+        return status;
+    FILE *stream = open_memstream(data, size);
+    if (!stream)
+        return error_out_of_memory(error);
+    status = (format == SIDEEYE_PNG ? encode_png : encode_jpeg)(image, stream, error);
+    return fclose(stream) == 0 && *data ? status : error_out_of_memory(error);
+}
+
+SideeyeStatus sideeye_image_write(const char *path, const SideeyeImage *image, SideeyeFormat format,
+                                  SideeyeError *error) {
+    char *data = NULL;
+    size_t size = 0;
+    SideeyeError cause;
+    SideeyeStatus status = encode(image, format, &data, &size, &cause);
+    if (status)
+        error_set(error, status, "%s: %s", path ? path : "standard output", cause.message);
+    else
+        status = file_write(path, data, size, error);
+    free(data);
+    return status;
+}

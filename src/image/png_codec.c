@@ -1,0 +1,126 @@
+#include "base/error.h"
+#include "image/codec.h"
+
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+/* libpng's error pointer. */
+typedef struct {
+    const char *lead; /* starts the message */
+    SideeyeStatus status;
+    SideeyeError *error;
+} Failure;
+
+static void fail(png_structp png, const char *cause) {
+    const Failure *failure = png_get_error_ptr(png);
+    error_set(failure->error, failure->status, "%s: %s", failure->lead, cause);
+    png_longjmp(png, 1);
+}
+
+static void ignore_warning(png_structp png, const char *message) {
+    (void)png, (void)message;
+}
+
+static void take_bytes(png_structp png, png_bytep to, size_t size) {
+    Bytes *rest = png_get_io_ptr(png);
+    if (size > rest->size)
+        png_error(png, "the file is truncated");
+    memcpy(to, rest->data, size);
+    *rest = (Bytes){rest->data + size, rest->size - size};
+}
+
+/* Compressed text can take longer to unpack than the picture, and nothing here needs it. */
+static void skip_unused_chunks(png_structp png) {
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "iCCP\0eXIf", 2);
+}
+
+static SideeyeStatus read_metadata(png_structp png, png_infop info, Raster *raster, SideeyeError *error) {
+    png_bytep data = NULL;
+    png_uint_32 size = 0;
+    if (png_get_eXIf_1(png, info, &size, &data))
+        raster->orientation = exif_orientation(data, size);
+    png_charp name = NULL;
+    int compression = 0;
+    if (!png_get_iCCP(png, info, &name, &compression, &data, &size))
+        return SIDEEYE_OK;
+    raster->profile = (Bytes){malloc(size), size};
+    if (!raster->profile.data)
+        return error_out_of_memory(error);
+    memcpy(raster->profile.data, data, size);
+    return SIDEEYE_OK;
+}
+
+static SideeyeStatus read_picture(png_structp png, png_infop info, Raster *raster, SideeyeError *error) {
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // raster_allocate has the clearer message
+    skip_unused_chunks(png);
+    png_read_info(png, info);
+    int type = png_get_color_type(png, info);
+    bool has_alpha = (type & PNG_COLOR_MASK_ALPHA) || png_get_valid(png, info, PNG_INFO_tRNS);
+    raster->is_grey = !(type & PNG_COLOR_MASK_COLOR);
+    SideeyeStatus status =
+        raster_allocate(raster, png_get_image_width(png, info), png_get_image_height(png, info),
+                        has_alpha ? LAYOUT_RGBA : LAYOUT_RGB, error);
+    if (status)
+        return status;
+    png_set_expand(png);
+    png_set_scale_16(png);
+    png_set_gray_to_rgb(png);
+    int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    for (int pass = 0; pass < passes; pass++)
+        for (size_t y = 0; y < (size_t)raster->height; y++)
+            png_read_row(png, raster_row(raster, y), NULL);
+    png_read_end(png, info); // EXIF may follow the pixels
+    return read_metadata(png, info, raster, error);
+}
+
+static SideeyeStatus try_read(png_structp png, png_infop info, Raster *raster, const Failure *failure) {
+    if (setjmp(png_jmpbuf(png)))
+        return failure->status;
+    return read_picture(png, info, raster, failure->error);
+}
+
+SideeyeStatus decode_png(Bytes file, Raster *raster, SideeyeError *error) {
+    Failure failure = {"damaged PNG", SIDEEYE_ERROR_FORMAT, error};
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &failure, fail, ignore_warning);
+    png_infop info = png_create_info_struct(png);
+    png_set_read_fn(png, &file, take_bytes);
+    SideeyeStatus status = info ? try_read(png, info, raster, &failure) : error_out_of_memory(error);
+    png_destroy_read_struct(&png, &info, NULL);
+    return status;
+}
+
+static void write_picture(png_structp png, png_infop info, const SideeyeImage *image) {
+    // Searching for matches and trying every filter would take longer than foveating does.
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
+    png_set_compression_level(png, Z_BEST_SPEED);
+    png_set_compression_strategy(png, Z_RLE);
+    png_set_IHDR(png, info, (png_uint_32)image->width, (png_uint_32)image->height, 8, PNG_COLOR_TYPE_RGB,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
+    png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+    png_write_info(png, info);
+    for (size_t y = 0; y < (size_t)image->height; y++)
+        png_write_row(png, image->pixels + y * (size_t)image->width * RGB_BYTES);
+    png_write_end(png, NULL);
+}
+
+static SideeyeStatus try_write(png_structp png, png_infop info, const SideeyeImage *image,
+                               const Failure *failure) {
+    if (setjmp(png_jmpbuf(png)))
+        return failure->status;
+    write_picture(png, info, image);
+    return SIDEEYE_OK;
+}
+
+SideeyeStatus encode_png(const SideeyeImage *image, FILE *stream, SideeyeError *error) {
+    Failure failure = {"cannot encode PNG", SIDEEYE_ERROR_MEMORY, error};
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &failure, fail, ignore_warning);
+    png_infop info = png_create_info_struct(png);
+    png_init_io(png, stream);
+    SideeyeStatus status = info ? try_write(png, info, image, &failure) : error_out_of_memory(error);
+    png_destroy_write_struct(&png, &info);
+    return status;
+}

@@ -1,0 +1,49 @@
+/* A picture as its file stores it, and the steps that make it what a viewer shows. */
+#ifndef SIDEEYE_IMAGE_RASTER_H
+#define SIDEEYE_IMAGE_RASTER_H
+
+#include "base/file.h"
+#include "image/image.h"
+
+typedef enum {
+    LAYOUT_RGB,
+    LAYOUT_RGBA, /* not premultiplied */
+    LAYOUT_CMYK, /* inverted, as JPEG files have it: 255 is no ink */
+} Layout;
+
+enum { ALPHA = 3, BLACK_INK = 3 };
+
+typedef struct {
+    int width, height;
+    Layout layout;
+    bool is_grey; /* the three colours are equal, and a profile describes one channel */
+    uint8_t *pixels;
+    Bytes profile;   /* ICC, or empty */
+    int orientation; /* EXIF's 1 to 8; any other value is upright */
+} Raster;
+
+static inline size_t raster_pixel_bytes(const Raster *raster) {
+    return raster->layout == LAYOUT_RGB ? RGB_BYTES : RGB_BYTES + 1;
+}
+
+static inline size_t raster_pixel_count(const Raster *raster) {
+    return (size_t)raster->width * (size_t)raster->height;
+}
+
+static inline uint8_t *raster_row(const Raster *raster, size_t y) {
+    return raster->pixels + y * (size_t)raster->width * raster_pixel_bytes(raster);
+}
+
+/* Checks the size against the limits, then allocates the pixels. */
+SideeyeStatus raster_allocate(Raster *raster, long width, long height, Layout layout, SideeyeError *error);
+void raster_free(Raster *raster);
+
+/* The steps, in their order. The first leaves RGB or RGBA, and the second RGB. */
+void raster_convert_to_srgb(Raster *raster);
+void raster_remove_alpha(Raster *raster);
+SideeyeStatus raster_turn_upright(Raster *raster, SideeyeError *error);
+
+/* The orientation in EXIF data that starts at its TIFF header, or 0. */
+int exif_orientation(const uint8_t *tiff, size_t size);
+
+#endif
