@@ -1,0 +1,85 @@
+/* The moments of each cell, over its samples inside the picture. */
+
+/* What samples read of their partners, kept apart so that gradients can overwrite the maps. */
+kernel void extract_partners(global const float4 *tones, global const float16 *bands, global float *lowpass,
+                             global float4 *magnitudes, Level level) {
+    int x = get_global_id(0), y = get_global_id(1), at = y * level.padded.width + x;
+    if (!is_inside(level.picture, x, y))
+        return;
+    lowpass[at] = tones[at].x;
+    magnitudes[at] = magnitudes_of(bands[at].lo);
+}
+
+INLINE Marginals cell_marginals(global const float4 *tones, int stride, Extent cell) {
+    float share = 1.0f / (cell.width * cell.height);
+    Marginals sum = {0};
+    for (int y = 0; y < cell.height; y++)
+        for (int x = 0; x < cell.width; x++)
+            sum.mean += tones[y * stride + x] - tones[0];
+    float4 mean = tones[0] + sum.mean * share;
+    for (int y = 0; y < cell.height; y++)
+        for (int x = 0; x < cell.width; x++) {
+            float4 u = tones[y * stride + x] - mean, square = u * u;
+            sum.second += square;
+            sum.cross += u * previous_channel(u);
+            sum.third += square * u;
+            sum.fourth += square * square;
+        }
+    return (Marginals){mean, sum.second * share, sum.cross * share, sum.third * share, sum.fourth * share};
+}
+
+INLINE void add_own_products(Products *sum, Responses r) {
+    sum->magnitudes += r.magnitudes;
+    sum->doubled_squares += r.doubled * r.doubled;
+    sum->parent_squares += r.magnitudes.hi * r.magnitudes.hi;
+#pragma unroll
+    for (int k = 0; k < ORIENTATIONS; k++) {
+        sum->magnitude_by_magnitudes[k] += lane(r.magnitudes.lo, k) * r.magnitudes;
+        sum->real_by_doubled[k] += lane(r.real.lo, k) * r.doubled;
+        sum->real_by_reals[k] += lane(r.real.lo, k) * r.real.lo;
+    }
+}
+
+#define WRAPPED(px, py) (((py) & (level.padded.height - 1)) * stride + ((px) & (stride - 1)))
+
+INLINE void add_lagged_products(Products *sum, global const float *lowpass, global const float4 *magnitudes,
+                                int x, int y, Level level) {
+    int stride = level.padded.width, at = y * stride + x;
+#pragma unroll
+    for (int i = 0; i < MAGNITUDE_LAGS; i++) {
+        int2 lag = magnitude_lags[i];
+        sum->magnitude_by_partner[i] += magnitudes[at] * magnitudes[WRAPPED(x - lag.x, y - lag.y)];
+    }
+#pragma unroll
+    for (int i = 0; i < LOWPASS_LAGS; i++) {
+        int2 lag = lowpass_lags[i];
+        float difference = lowpass[at] - lowpass[WRAPPED(x - lag.x, y - lag.y)];
+        sum->lowpass_differences[i] += difference * difference;
+    }
+}
+
+kernel void measure_cells(global const float4 *tones, global const float16 *bands,
+                          global const float *lowpass, global const float4 *magnitudes,
+                          global Marginals *marginals, global Products *products, Level level) {
+    int column = get_global_id(0), row = get_global_id(1), stride = level.padded.width;
+    int left = column * CELL_PX >> level.halvings, top = row * CELL_PX >> level.halvings;
+    if (!is_inside(level.picture, left, top))
+        return;
+    int index = row * cells_along(level.picture.width, level.halvings) + column;
+    Extent cell = {cell_span(column, level.picture.width, level.halvings),
+                   cell_span(row, level.picture.height, level.halvings)};
+    marginals[index * LEVELS + level.index] = cell_marginals(tones + top * stride + left, stride, cell);
+    if (!bands)
+        return;
+    Products sum = {0};
+    for (int y = top; y < top + cell.height; y++)
+        for (int x = left; x < left + cell.width; x++)
+            add_own_products(&sum, responses_of(bands[y * stride + x], magnitudes[y * stride + x]));
+    for (int y = top; y < top + cell.height; y++)
+        for (int x = left; x < left + cell.width; x++)
+            add_lagged_products(&sum, lowpass, magnitudes, x, y, level);
+    global Products *mean = products + index * OCTAVES + level.index;
+    *mean = sum;
+    for (int i = 0; i < PRODUCTS_FLOATS / 8; i++)
+        ((global float8 *)mean)[i] *= 1.0f / (cell.width * cell.height);
+}

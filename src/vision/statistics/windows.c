@@ -1,0 +1,188 @@
+#include "vision/statistics/windows.h"
+
+#include "base/numbers.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Distances here are in window sizes at half height. */
+static const double REACH = 0.75;
+static const double RING_SPACING = 0.55;
+static const double SPOKE_SPACING = 0.625;
+static const double SPOKES_TIMES_RATE = 20; /* which makes windows twice as long as they are wide */
+
+/* Overlapping rings of windows. Window `spoke` of ring `ring` has the number ring * spokes + spoke. */
+typedef struct {
+    Pooling pooling;
+    int rings, spokes;
+} Lattice;
+
+/* The areas that windows have in one cell. */
+typedef struct {
+    float *areas; /* by window number; zero between cells */
+    int *touched;
+    int touched_count;
+} Tally;
+
+static double ring_position(const Pooling *pooling, double eccentricity) {
+    return log(fmax(eccentricity, 1) / pooling->first_ring_px) / (pooling->rate * RING_SPACING);
+}
+
+static Lattice lattice_over(Extent picture, Pooling pooling) {
+    double farthest = hypot(fabs(pooling.gaze_x - picture.width / 2.0) + picture.width / 2.0,
+                            fabs(pooling.gaze_y - picture.height / 2.0) + picture.height / 2.0);
+    int rings = (int)(ring_position(&pooling, farthest) + REACH / RING_SPACING) + 1;
+    return (Lattice){pooling, max_int(rings, 1), (int)lround(SPOKES_TIMES_RATE / pooling.rate)};
+}
+
+/* One up to a quarter from the centre, then a raised cosine down to zero at REACH. */
+static float flat_top(double offset) {
+    float beyond = fabsf((float)offset) - 0.25F;
+    return beyond <= 0 ? 1 : 0.5F + 0.5F * cosf(2 * (float)M_PI * beyond);
+}
+
+static void tally_add(Tally *tally, int window, float area) {
+    if (area <= 0)
+        return;
+    if (tally->areas[window] == 0)
+        tally->touched[tally->touched_count++] = window;
+    tally->areas[window] += area;
+}
+
+/* Odd rings are staggered by half a spoke. */
+static void tally_point(Tally *tally, const Lattice *lattice, double x, double y, float area) {
+    double dx = x - lattice->pooling.gaze_x;
+    double dy = y - lattice->pooling.gaze_y;
+    double outward = ring_position(&lattice->pooling, sqrt(dx * dx + dy * dy));
+    double around = (atan2(dy, dx) / (2 * M_PI) + 2) * lattice->spokes; /* two turns on, to stay positive */
+    for (int ring = max_int(0, (int)ceil(outward - REACH / RING_SPACING));
+         ring < lattice->rings && ring < outward + REACH / RING_SPACING; ring++) {
+        float ring_area = area * flat_top((outward - ring) * RING_SPACING);
+        double staggered = around - 0.5 * (ring % 2);
+        for (int spoke = (int)(staggered - REACH / SPOKE_SPACING) + 1;
+             spoke < staggered + REACH / SPOKE_SPACING; spoke++)
+            tally_add(tally, ring * lattice->spokes + spoke % lattice->spokes,
+                      ring_area * flat_top((staggered - spoke) * SPOKE_SPACING));
+    }
+}
+
+static void tally_cell(Tally *tally, const Lattice *lattice, int left, int top, Extent cell) {
+    int points = 4;
+    double step_x = (double)cell.width / points;
+    double step_y = (double)cell.height / points;
+    for (int j = 0; j < points; j++)
+        for (int i = 0; i < points; i++)
+            tally_point(tally, lattice, left + (i + 0.5) * step_x, top + (j + 0.5) * step_y,
+                        (float)(step_x * step_y));
+}
+
+/* Empties the tally into a new row. */
+static void append_row(Device *device, SparseRows *matrix, size_t *capacity, Tally *tally) {
+    int end = matrix->starts[matrix->rows];
+    size_t needed = (size_t)end + (size_t)tally->touched_count;
+    if (needed > *capacity) {
+        Overlap *grown = realloc(matrix->overlaps, 2 * needed * sizeof *grown);
+        if (!grown) {
+            device_fail(device, SIDEEYE_ERROR_MEMORY, "out of memory for the pooling windows");
+            return;
+        }
+        matrix->overlaps = grown;
+        *capacity = 2 * needed;
+    }
+    for (int i = 0; i < tally->touched_count; i++) {
+        int window = tally->touched[i];
+        matrix->overlaps[end++] = (Overlap){window, tally->areas[window]};
+        tally->areas[window] = 0;
+    }
+    tally->touched_count = 0;
+    matrix->starts[++matrix->rows] = end;
+}
+
+/* For each cell, the area in it of each window of the lattice. */
+static SparseRows areas_by_cell(Device *device, const Lattice *lattice, Extent picture) {
+    size_t numbers = (size_t)lattice->rings * (size_t)lattice->spokes;
+    int cells = divide_up(picture.width, CELL_PX) * divide_up(picture.height, CELL_PX);
+    SparseRows matrix = {.starts = device_host_alloc(device, (size_t)cells + 1, sizeof(int))};
+    Tally tally = {.areas = device_host_alloc(device, numbers, sizeof(float)),
+                   .touched = device_host_alloc(device, numbers, sizeof(int))};
+    size_t capacity = 0;
+    for (int top = 0; top < picture.height; top += CELL_PX)
+        for (int left = 0; left < picture.width && device_ok(device); left += CELL_PX) {
+            Extent cell = {min_int(CELL_PX, picture.width - left), min_int(CELL_PX, picture.height - top)};
+            tally_cell(&tally, lattice, left, top, cell);
+            append_row(device, &matrix, &capacity, &tally);
+        }
+    free(tally.areas);
+    free(tally.touched);
+    return matrix;
+}
+
+typedef struct {
+    double area;
+    int cells;
+    int index, next_overlap; /* in the finished matrix */
+} WindowTotal;
+
+/* Numbers the windows that touch the picture consecutively, and gives each its row and share. */
+static void number_windows(Windows *windows, WindowTotal *totals, int numbers) {
+    const SparseRows *by_cell = &windows->by_cell;
+    SparseRows *by_window = &windows->by_window;
+    double area = 0;
+    for (int i = 0; i < by_cell->starts[by_cell->rows]; i++) {
+        totals[by_cell->overlaps[i].index].area += by_cell->overlaps[i].weight;
+        totals[by_cell->overlaps[i].index].cells++;
+    }
+    for (int n = 0; n < numbers; n++) {
+        if (totals[n].area <= 0.3 * pow(57.6 * exp((n / 40) * 0.275) * 0.5, 2) / 2)
+            totals[n].area = INFINITY;
+        else
+            area += totals[n].area;
+    }
+    for (WindowTotal *total = totals; total < totals + numbers; total++) {
+        if (!total->cells)
+            continue;
+        total->index = by_window->rows++;
+        total->next_overlap = by_window->starts[total->index];
+        by_window->starts[by_window->rows] = total->next_overlap + total->cells;
+        windows->area_shares[total->index] = isinf(total->area) ? 0 : (float)(total->area / area);
+    }
+}
+
+static void normalise_and_transpose(Windows *windows, WindowTotal *totals) {
+    const SparseRows *by_cell = &windows->by_cell;
+    for (int cell = 0; cell < by_cell->rows; cell++)
+        for (int i = by_cell->starts[cell]; i < by_cell->starts[cell + 1]; i++) {
+            WindowTotal *total = &totals[by_cell->overlaps[i].index];
+            float weight = (float)(by_cell->overlaps[i].weight / total->area);
+            by_cell->overlaps[i] = (Overlap){total->index, weight};
+            windows->by_window.overlaps[total->next_overlap++] = (Overlap){cell, weight};
+        }
+}
+
+Windows windows_lay_out(Device *device, Extent picture, Pooling pooling) {
+    Lattice lattice = lattice_over(picture, pooling);
+    Windows windows = {.by_cell = areas_by_cell(device, &lattice, picture)};
+    if (!device_ok(device))
+        return windows;
+    int numbers = lattice.rings * lattice.spokes;
+    int overlaps = windows.by_cell.starts[windows.by_cell.rows];
+    WindowTotal *totals = device_host_alloc(device, (size_t)numbers, sizeof *totals);
+    windows.area_shares = device_host_alloc(device, (size_t)numbers, sizeof(float));
+    windows.by_window.starts = device_host_alloc(device, (size_t)numbers + 1, sizeof(int));
+    windows.by_window.overlaps = device_host_alloc(device, (size_t)overlaps + 1, sizeof(Overlap));
+    if (device_ok(device)) {
+        number_windows(&windows, totals, numbers);
+        normalise_and_transpose(&windows, totals);
+    }
+    free(totals);
+    return windows;
+}
+
+void windows_free(Windows *windows) {
+    free(windows->by_window.starts);
+    free(windows->by_window.overlaps);
+    free(windows->by_cell.starts);
+    free(windows->by_cell.overlaps);
+    free(windows->area_shares);
+    *windows = (Windows){0};
+}
