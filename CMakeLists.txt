@@ -56,6 +56,13 @@ target_link_libraries(sideeye PRIVATE sideeye_objects)
 target_include_directories(sideeye PUBLIC include)
 set_target_properties(sideeye PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
+# The command links the shared library, so it can reach nothing but the public API.
+find_files(command_sources src/cli/*.c bench/*.c)
+add_executable(sideeye-cl ${command_sources})
+target_include_directories(sideeye-cl PRIVATE src .)
+target_link_libraries(sideeye-cl PRIVATE sideeye PkgConfig::jansson Threads::Threads m)
+set_target_properties(sideeye-cl PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
+
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

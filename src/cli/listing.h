@@ -1,0 +1,19 @@
+/* The pictures in a folder and its subfolders. */
+#ifndef SIDEEYE_CLI_LISTING_H
+#define SIDEEYE_CLI_LISTING_H
+
+#include <stddef.h>
+
+typedef struct {
+    char **paths; /* each starts with the folder as it was given */
+    size_t count;
+    size_t other_files;        /* neither hidden nor named as PNG or JPEG */
+    size_t unreadable_folders; /* each has been reported */
+} Listing;
+
+/* Sorts by bytes, so that the order is the same on every machine. Follows links. Leaves out hidden entries
+ * and the subfolder `excluded`, which may be NULL. */
+Listing list_pictures(const char *folder, const char *excluded);
+void listing_free(Listing *listing);
+
+#endif

@@ -1,0 +1,54 @@
+#include "cli/commands.h"
+#include "cli/interrupt.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const Command *const commands[] = {&foveate_command, &devices_command, NULL};
+
+static void print_overview(FILE *stream) {
+    fputs("Usage: " PROGRAM " COMMAND [ARGUMENTS]\n"
+          "       " PROGRAM " COMMAND --help\n"
+          "       " PROGRAM " --version\n"
+          "\n"
+          "Commands:\n",
+          stream);
+    for (const Command *const *command = commands; *command; command++)
+        fprintf(stream, "  %-9s %s\n", (*command)->name, (*command)->summary);
+    fputs("\n"
+          "Examples:\n"
+          "  " PROGRAM " foveate screenshot.png --at 300,200 -o glance.png\n",
+          stream);
+}
+
+static Exit run_command(const char *name, char **arguments) {
+    for (const Command *const *command = commands; *command; command++)
+        if (strcmp((*command)->name, name) == 0)
+            return (*command)->run(arguments);
+    return report_exit(EXIT_USAGE, "unknown command '%s' (see " PROGRAM " --help)", name);
+}
+
+static Exit dispatch(const char *first, char **rest) {
+    bool wants_help = strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0;
+    if (wants_help && *rest)
+        return run_command(*rest, (char *[]){"--help", NULL});
+    if (wants_help)
+        print_overview(stdout);
+    else if (strcmp(first, "--version") == 0)
+        printf(PROGRAM " %s\n", sideeye_version());
+    else
+        return run_command(first, rest);
+    return EXIT_DONE;
+}
+
+int main(int count, char **arguments) {
+    if (count < 2) {
+        print_overview(stderr);
+        return EXIT_USAGE;
+    }
+    interrupt_install();
+    Exit status = dispatch(arguments[1], arguments + 2);
+    if (fflush(stdout) != 0)
+        status = report_errno("standard output");
+    return (int)status;
+}

@@ -1,0 +1,115 @@
+#include "cli/plan.h"
+
+#include "cli/listing.h"
+#include "cli/memory.h"
+#include "cli/paths.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *const extensions[] = {[SIDEEYE_PNG] = "png", [SIDEEYE_JPEG] = "jpg"};
+
+static bool is_stream(const char *path) {
+    return strcmp(path, "-") == 0;
+}
+
+static void add_job(Plan *plan, const char *input, const char *output) {
+    plan->jobs = make_room(plan->jobs, plan->count, sizeof *plan->jobs);
+    plan->jobs[plan->count++] =
+        (Job){input ? text_format("%s", input) : NULL, output ? text_format("%s", output) : NULL};
+}
+
+static Exit choose_format(const char *output, int given, Plan *plan) {
+    const char *extension = path_extension(output);
+    if (path_format(output, &plan->format)) {
+        if (given != FORMAT_NOT_GIVEN && given != (int)plan->format)
+            return report_exit(EXIT_USAGE, "%s: the extension contradicts --format %s", output,
+                               extensions[given]);
+    } else if (*extension) {
+        return report_exit(EXIT_USAGE, "%s: cannot write %s; use .png or .jpg, or end a folder with /",
+                           output, extension);
+    } else if (given == FORMAT_NOT_GIVEN) {
+        return report_exit(EXIT_USAGE, "%s: add .png or .jpg, give --format, or end a folder with /", output);
+    }
+    return EXIT_DONE;
+}
+
+static Exit plan_one_file(const char *input, const char *output, int format, Plan *plan) {
+    if (is_stream(input) && isatty(STDIN_FILENO))
+        return report_exit(EXIT_USAGE, "standard input is a terminal: pipe a picture in, or name a file");
+    if (is_stream(output) && isatty(STDOUT_FILENO))
+        return report_exit(EXIT_USAGE, "standard output is a terminal: redirect it, or name a file");
+    add_job(plan, is_stream(input) ? NULL : input, is_stream(output) ? NULL : output);
+    if (is_stream(output))
+        return EXIT_DONE;
+    Exit status = choose_format(output, format, plan);
+    return status ? status : path_check_file(output);
+}
+
+/* `name` is the part of `input` that the output folder mirrors. */
+static void add_to_folder(Plan *plan, const char *input, const char *name) {
+    char *renamed =
+        text_format("%.*s.%s", (int)(path_extension(name) - name), name, extensions[plan->format]);
+    char *output = path_join(plan->folder, renamed);
+    add_job(plan, input, output);
+    free(output);
+    free(renamed);
+}
+
+static void add_pictures_of(Plan *plan, const char *folder) {
+    Listing listing = list_pictures(folder, plan->folder);
+    for (size_t i = 0; i < listing.count; i++) {
+        const char *below = listing.paths[i] + strlen(folder);
+        add_to_folder(plan, listing.paths[i], below + strspn(below, "/"));
+    }
+    if (!listing.count && !listing.unreadable_folders)
+        report("%s: no PNG or JPEG pictures", folder);
+    plan->is_incomplete |= !listing.count || listing.unreadable_folders;
+    plan->other_files += listing.other_files;
+    listing_free(&listing);
+}
+
+static Exit plan_folder(const Operands *inputs, const char *folder, Plan *plan) {
+    SideeyeFormat named;
+    if (is_stream(folder) || (path_format(folder, &named) && !path_is_folder(folder)))
+        return report_exit(EXIT_USAGE, "several pictures need a folder to go into, not %s", folder);
+    plan->folder = folder;
+    for (int i = 0; i < inputs->count; i++) {
+        const char *input = inputs->items[i];
+        if (is_stream(input))
+            return report_exit(EXIT_USAGE, "standard input has no name to keep in a folder: use -o FILE");
+        if (path_is_folder(input))
+            add_pictures_of(plan, input);
+        else
+            add_to_folder(plan, input, path_name(input));
+    }
+    return plan->count ? path_check_folder(folder) : EXIT_FAILED;
+}
+
+Exit plan_make(const Operands *inputs, const char *output, int format, Plan *plan) {
+    *plan = (Plan){.format = format == FORMAT_NOT_GIVEN ? SIDEEYE_PNG : (SideeyeFormat)format};
+    const char *first = inputs->items[0];
+    bool from_many = inputs->count > 1 || (!is_stream(first) && path_is_folder(first));
+    bool into_folder = !*path_name(output) || (!is_stream(output) && path_is_folder(output));
+    if (from_many || into_folder)
+        return plan_folder(inputs, output, plan);
+    return plan_one_file(first, output, format, plan);
+}
+
+void plan_free(Plan *plan) {
+    for (size_t i = 0; i < plan->count; i++) {
+        free(plan->jobs[i].input);
+        free(plan->jobs[i].output);
+    }
+    free(plan->jobs);
+    *plan = (Plan){0};
+}
+
+const char *job_input_name(const Job *job) {
+    return job->input ? job->input : "standard input";
+}
+
+const char *job_output_name(const Job *job) {
+    return job->output ? job->output : "standard output";
+}

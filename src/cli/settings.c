@@ -1,0 +1,28 @@
+#include "cli/settings.h"
+
+#include "cli/values.h"
+
+static void report_notice(void *user, const char *message) {
+    (void)user;
+    report("%s", message);
+}
+
+DeviceOptions device_options(SideeyeSettings *settings) {
+    *settings = sideeye_default_settings();
+    settings->notice = report_notice;
+    return (DeviceOptions){{
+        {"device", "N", &integer_value, &settings->device,
+         .help = "a number from `" PROGRAM " devices` (default: the best GPU, else the CPU)",
+         .high = MAX_DEVICES - 1},
+        {"gemm", "auto|clblast|builtin", &choice_value, &settings->gemm,
+         .help = "the back end of convolutions (default auto)"},
+        {"kernels", "auto|cpu|gpu", &choice_value, &settings->kernels,
+         .help = "the shape of the hot kernels (default: the device's own)"},
+    }};
+}
+
+Option model_option(const char **name) {
+    *name = "fast";
+    return (Option){"model", "NAME|FILE", &text_value, name,
+                    .help = "fast, disarray, blur or a weights file"};
+}

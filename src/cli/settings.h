@@ -1,0 +1,19 @@
+/* The options that several subcommands share. */
+#ifndef SIDEEYE_CLI_SETTINGS_H
+#define SIDEEYE_CLI_SETTINGS_H
+
+#include "cli/options.h"
+
+enum { MAX_DEVICES = 64 };
+
+typedef struct {
+    Option table[4];
+} DeviceOptions;
+
+/* Sets `settings` to the defaults, with notices on standard error, and returns the options that change it. */
+DeviceOptions device_options(SideeyeSettings *settings);
+
+/* Sets `name` to the default model, and returns the option that changes it. */
+Option model_option(const char **name);
+
+#endif

@@ -1,0 +1,135 @@
+#include "cli/values.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool in_range(const Option *option, double value) {
+    return value >= option->low && value <= option->high; // false for NaN
+}
+
+/* Each of these three reads one thing and moves `*text` past it. */
+static bool take_letter(const char **text, char letter) {
+    bool found = **text == letter;
+    *text += found;
+    return found;
+}
+
+static bool take_number(const Option *option, const char **text, double *value) {
+    const char *start = *text;
+    char *end = NULL;
+    *value = strtod(start, &end);
+    *text = end;
+    return end != start && in_range(option, *value);
+}
+
+static bool take_integer(const Option *option, const char **text, int *value) {
+    const char *start = *text;
+    char *end = NULL;
+    long wide = strtol(start, &end, 10);
+    *text = end;
+    *value = (int)wide;
+    return end != start && in_range(option, (double)wide);
+}
+
+static bool parse_flag(const Option *option, const char *text) {
+    (void)text;
+    *(bool *)option->target = true;
+    return true;
+}
+
+static bool parse_text(const Option *option, const char *text) {
+    *(const char **)option->target = text;
+    return *text;
+}
+
+static bool parse_choice(const Option *option, const char *text) {
+    const char *word = option->value_name;
+    for (int place = 0; *word; place++) {
+        size_t length = strcspn(word, "|");
+        if (strlen(text) == length && strncmp(word, text, length) == 0) {
+            *(int *)option->target = place;
+            return true;
+        }
+        word += length;
+        take_letter(&word, '|');
+    }
+    return false;
+}
+
+static bool parse_integer(const Option *option, const char *text) {
+    return take_integer(option, &text, option->target) && !*text;
+}
+
+static bool parse_number(const Option *option, const char *text) {
+    return take_number(option, &text, option->target) && !*text;
+}
+
+static bool parse_seed(const Option *option, const char *text) {
+    char *end = NULL;
+    errno = 0;
+    *(uint64_t *)option->target = strtoull(text, &end, 10);
+    return isdigit((unsigned char)*text) && !*end && !errno;
+}
+
+static bool take_coordinate(const Option *option, const char **text, Coordinate *coordinate) {
+    bool found = take_number(option, text, &coordinate->value);
+    coordinate->is_percentage = take_letter(text, '%');
+    return found;
+}
+
+static bool parse_position(const Option *option, const char *text) {
+    Position *position = option->target;
+    return take_coordinate(option, &text, &position->x) && take_letter(&text, ',') &&
+           take_coordinate(option, &text, &position->y) && !*text;
+}
+
+static bool parse_size(const Option *option, const char *text) {
+    Size *size = option->target;
+    return take_integer(option, &text, &size->width) && take_letter(&text, 'x') &&
+           take_integer(option, &text, &size->height) && !*text;
+}
+
+static void print_text(const Option *option) {
+    const char *text = *(const char **)option->target;
+    if (text)
+        printf(" (default %s)", text);
+}
+
+/* A default out of range stands for "not given", which the option's help explains. */
+static void print_integer(const Option *option) {
+    int value = *(int *)option->target;
+    if (in_range(option, value))
+        printf(" (default %d)", value);
+}
+
+static void print_number(const Option *option) {
+    printf(" (default %g)", *(double *)option->target);
+}
+
+static void print_seed(const Option *option) {
+    printf(" (default %" PRIu64 ")", *(uint64_t *)option->target);
+}
+
+static void print_position(const Option *option) {
+    const Position *at = option->target;
+    printf(" (default %g%s,%g%s)", at->x.value, at->x.is_percentage ? "%" : "", at->y.value,
+           at->y.is_percentage ? "%" : "");
+}
+
+const ValueType flag_value = {parse_flag, NULL, NULL};
+const ValueType text_value = {parse_text, print_text, "a name"};
+const ValueType choice_value = {parse_choice, NULL, NULL};
+const ValueType integer_value = {parse_integer, print_integer, "a whole number"};
+const ValueType number_value = {parse_number, print_number, "a number"};
+const ValueType seed_value = {parse_seed, print_seed, "a whole number from 0 to 2^64 - 1"};
+const ValueType position_value = {parse_position, print_position,
+                                  "X,Y as in 300,200 or 25%,50%, with numbers"};
+const ValueType size_value = {parse_size, NULL, "WxH as in 512x512, with numbers"};
+
+double coordinate_px(Coordinate coordinate, int side_px) {
+    return coordinate.is_percentage ? coordinate.value * side_px / 100 : coordinate.value;
+}
