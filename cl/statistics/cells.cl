@@ -40,21 +40,24 @@ INLINE void add_own_products(Products *sum, Responses r) {
     }
 }
 
-#define WRAPPED(px, py) (((py) & (level.padded.height - 1)) * stride + ((px) & (stride - 1)))
-
+/* A pair whose partner lies outside the picture adds nothing. */
 INLINE void add_lagged_products(Products *sum, global const float *lowpass, global const float4 *magnitudes,
                                 int x, int y, Level level) {
     int stride = level.padded.width, at = y * stride + x;
 #pragma unroll
     for (int i = 0; i < MAGNITUDE_LAGS; i++) {
         int2 lag = magnitude_lags[i];
-        sum->magnitude_by_partner[i] += magnitudes[at] * magnitudes[WRAPPED(x - lag.x, y - lag.y)];
+        if (is_inside(level.picture, x - lag.x, y - lag.y)) {
+            float4 partner = magnitudes[at - lag.y * stride - lag.x];
+            sum->magnitude_by_partner[i] += magnitudes[at] * partner;
+            sum->partner_magnitude[i] += partner;
+        }
     }
 #pragma unroll
     for (int i = 0; i < LOWPASS_LAGS; i++) {
         int2 lag = lowpass_lags[i];
-        float difference = lowpass[at] - lowpass[WRAPPED(x - lag.x, y - lag.y)];
-        sum->lowpass_differences[i] += difference * difference;
+        if (is_inside(level.picture, x - lag.x, y - lag.y))
+            sum->lowpass_differences[i] += squared(lowpass[at] - lowpass[at - lag.y * stride - lag.x]);
     }
 }
 

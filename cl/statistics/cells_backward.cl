@@ -16,25 +16,32 @@ INLINE float lowpass_gradient(global const float *lowpass, global const Products
 #pragma unroll
     for (int i = 0; i < LOWPASS_LAGS; i++) {
         int2 lag = lowpass_lags[i];
-        int fx = (x + lag.x) & (stride - 1), fy = (y + lag.y) & (level.padded.height - 1);
-        sum += own->lowpass_differences[i] * (lowpass[at] - lowpass[WRAPPED(x - lag.x, y - lag.y)]);
-        sum += cells[cell_of(fx, fy, level) * OCTAVES].lowpass_differences[i] *
-               (lowpass[at] - lowpass[WRAPPED(fx, fy)]);
+        int step = lag.y * stride + lag.x;
+        if (is_inside(level.picture, x - lag.x, y - lag.y))
+            sum += own->lowpass_differences[i] * (lowpass[at] - lowpass[at - step]);
+        if (is_inside(level.picture, x + lag.x, y + lag.y)) {
+            global const Products *follower = cells + cell_of(x + lag.x, y + lag.y, level) * OCTAVES;
+            sum += follower->lowpass_differences[i] * (lowpass[at] - lowpass[at + step]);
+        }
     }
     return 2 * sum;
 }
 
 INLINE float4 lagged_magnitude_gradient(global const float4 *magnitudes, global const Products *cells, int x,
                                         int y, Level level) {
-    int stride = level.padded.width;
+    int stride = level.padded.width, at = y * stride + x;
     global const Products *own = cells + cell_of(x, y, level) * OCTAVES;
     float4 sum = 0;
 #pragma unroll
     for (int i = 0; i < MAGNITUDE_LAGS; i++) {
         int2 lag = magnitude_lags[i];
-        int fx = (x + lag.x) & (stride - 1), fy = (y + lag.y) & (level.padded.height - 1);
-        sum += own->magnitude_by_partner[i] * magnitudes[WRAPPED(x - lag.x, y - lag.y)];
-        sum += cells[cell_of(fx, fy, level) * OCTAVES].magnitude_by_partner[i] * magnitudes[WRAPPED(fx, fy)];
+        int step = lag.y * stride + lag.x;
+        if (is_inside(level.picture, x - lag.x, y - lag.y))
+            sum += own->magnitude_by_partner[i] * magnitudes[at - step];
+        if (is_inside(level.picture, x + lag.x, y + lag.y)) {
+            global const Products *follower = cells + cell_of(x + lag.x, y + lag.y, level) * OCTAVES;
+            sum += follower->magnitude_by_partner[i] * magnitudes[at + step] + follower->partner_magnitude[i];
+        }
     }
     return sum;
 }

@@ -22,10 +22,6 @@
 #define OPPONENT_TONES ((float4)(0, 1, 1, 1))
 #define COLOUR_TONES ((float4)(0, 0, 1, 1))
 
-INLINE float squared(float value) {
-    return value * value;
-}
-
 /* Filtered tones have a true mean of zero, so their second moments are taken about that. */
 INLINE float4 zero_mean_tones(int level) {
     return level == PIXEL_LEVEL ? FIRST_TONE : OPPONENT_TONES;
@@ -74,7 +70,7 @@ INLINE void centre_products(global Products *products) {
     for (int k = 0; k < ORIENTATIONS; k++)
         products->magnitude_by_magnitudes[k] -= lane(means.lo, k) * means;
     for (int i = 0; i < MAGNITUDE_LAGS; i++)
-        products->magnitude_by_partner[i] -= means.lo * means.lo;
+        products->magnitude_by_partner[i] -= means.lo * products->partner_magnitude[i];
 }
 
 INLINE void centre_products_backward(global const Products *products, global Products *by) {
@@ -86,7 +82,8 @@ INLINE void centre_products_backward(global const Products *products, global Pro
     }
     by_means.lo -= lane_sums(rows[0], rows[1], rows[2], rows[3]);
     for (int i = 0; i < MAGNITUDE_LAGS; i++) {
-        by_means.lo -= by->magnitude_by_partner[i] * 2 * means.lo;
+        by_means.lo -= by->magnitude_by_partner[i] * products->partner_magnitude[i];
+        by->partner_magnitude[i] = -by->magnitude_by_partner[i] * means.lo;
     }
     by->magnitudes = by_means;
 }
@@ -102,7 +99,7 @@ INLINE void weigh_products(global const Products *moments, global Products *weig
     float4 reals = 1 / sqrt(real_squares + squared(BAND_FLOOR));
     *weights = (Products){.magnitudes = (float8)(magnitudes.lo / MAGNITUDE_SCALE, (float4)0)};
     for (int k = 0; k < ORIENTATIONS; k++) {
-        float4 distinct = 1;
+        float4 distinct = (int4)(0, 1, 2, 3) >= k ? (float4)1 : 0; /* of a symmetric matrix */
         weights->magnitude_by_magnitudes[k] =
             lane(magnitudes.lo, k) * (float8)(magnitudes.lo * distinct, magnitudes.hi);
         weights->real_by_reals[k] = lane(reals, k) * reals * distinct / PHASE_SCALE;

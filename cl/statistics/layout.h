@@ -8,7 +8,7 @@ enum {
     PIXEL_LEVEL = OCTAVES, /* the levels are the octaves, finest first, and then the pixels themselves */
     LEVELS = OCTAVES + 1,
     CELL_PX = 8,
-    STATISTICS_PER_WINDOW = 508,
+    STATISTICS_PER_WINDOW = 460,
 
     /* Sizes of the structs of moments.h. */
     MARGINALS_FLOATS = 20,

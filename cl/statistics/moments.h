@@ -44,6 +44,10 @@ typedef struct {
 
 #define INLINE static inline __attribute__((always_inline))
 
+INLINE float squared(float value) {
+    return value * value;
+}
+
 /* `cross` pairs each opponent channel with the one before it. */
 INLINE float4 previous_channel(float4 tones) {
     return tones.xwyz;

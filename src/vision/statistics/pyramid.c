@@ -6,7 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LEAST_GAP_PX = 0, TONES_DEPTH = 1, BANDS_DEPTH = 4 };
+enum { LEAST_GAP_PX = 64 }; /* the wavelength of the coarsest filter */
+enum { TONES_DEPTH = 1, BANDS_DEPTH = 4 };
 
 static const float ORIENTATION_GAIN = 1.79F; /* the squared real parts of the lobes sum to one */
 
@@ -37,19 +38,10 @@ static cl_float4 radial_gains(float radius, bool is_pixel_level, float scale) {
     if (is_pixel_level)
         return (cl_float4){{scale * falling(-octaves), scale, 0, 0}};
     float lowpass = scale * falling(octaves + 1);
-    float band = lowpass * falling(octaves + 1) * falling(-octaves - 1);
+    float band = lowpass * falling(-octaves - 1);
     float parent = scale * falling(octaves + 2) * falling(-octaves - 2);
     float lobe = ORIENTATION_GAIN / (radius * radius * radius);
     return (cl_float4){{lowpass, band, band * lobe, parent * lobe}};
-}
-
-static float lopsided(float u, float v) {
-    float sums[2] = {0};
-    for (int k = 0; k < ORIENTATIONS; k++) {
-        float c = cosf(atan2f(v, u) - (float)(k * M_PI / ORIENTATIONS));
-        sums[c > 0] += powf(c, 6);
-    }
-    return ORIENTATION_GAIN * (sqrtf(sums[0]) + sqrtf(sums[1])) / 2;
 }
 
 /* The gains also normalise the pair of transforms. */
@@ -64,8 +56,6 @@ static void write_gains(Device *device, PyramidLevel *level) {
             float v = 2 * (float)(2 * y < height ? y : y - height) / (float)height;
             gains[y * width + x] =
                 radial_gains(sqrtf(u * u + v * v), level->shape.index == PIXEL_LEVEL, scale);
-            if (level->shape.index != PIXEL_LEVEL)
-                gains[y * width + x].s[1] *= lopsided(u, v);
         }
     buffer_write(device, &level->gains, gains, area_of(level->shape.padded) * sizeof *gains);
     free(gains);

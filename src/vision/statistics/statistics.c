@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MAX_SIDE_PX = 32768, MAX_PADDED_PIXELS = 1 << 26 }; /* the kernels index with 32 bits */
+enum { MAX_PADDED_PIXELS = 1 << 26 }; /* the kernels index with 32 bits */
 
 static const float FIRST_RING_FOVEAS = 0.9F;
 static const float BOUMA_RATE = 0.5F;
@@ -64,7 +64,8 @@ void statistics_destroy(Statistics **statistics) {
 }
 
 static bool size_is_supported(Extent picture) {
-    if (min_int(picture.width, picture.height) < 1 || max_int(picture.width, picture.height) > MAX_SIDE_PX)
+    if (min_int(picture.width, picture.height) < 1 ||
+        max_int(picture.width, picture.height) > SIDEEYE_MAX_SIDE)
         return false;
     Extent padded = pyramid_padded(picture);
     return padded.width <= MAX_PADDED_PIXELS / padded.height;

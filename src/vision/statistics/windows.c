@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { POINTS_ALONG_WINDOW = 16, MOST_POINTS_ACROSS_CELL = 8 };
+
 /* Distances here are in window sizes at half height. */
 static const double REACH = 0.75;
 static const double RING_SPACING = 0.55;
@@ -66,8 +68,18 @@ static void tally_point(Tally *tally, const Lattice *lattice, double x, double y
     }
 }
 
+/* Windows' edges soften with eccentricity, so distant cells need fewer sample points. */
+static int points_across_cell(const Pooling *pooling, int left, int top) {
+    double length_px =
+        pooling->rate * hypot(left + CELL_PX / 2.0 - pooling->gaze_x, top + CELL_PX / 2.0 - pooling->gaze_y);
+    int points = 1;
+    while (points < MOST_POINTS_ACROSS_CELL && length_px * points < POINTS_ALONG_WINDOW * CELL_PX)
+        points *= 2;
+    return points;
+}
+
 static void tally_cell(Tally *tally, const Lattice *lattice, int left, int top, Extent cell) {
-    int points = 4;
+    int points = points_across_cell(&lattice->pooling, left, top);
     double step_x = (double)cell.width / points;
     double step_y = (double)cell.height / points;
     for (int j = 0; j < points; j++)
@@ -131,12 +143,7 @@ static void number_windows(Windows *windows, WindowTotal *totals, int numbers) {
     for (int i = 0; i < by_cell->starts[by_cell->rows]; i++) {
         totals[by_cell->overlaps[i].index].area += by_cell->overlaps[i].weight;
         totals[by_cell->overlaps[i].index].cells++;
-    }
-    for (int n = 0; n < numbers; n++) {
-        if (totals[n].area <= 0.3 * pow(57.6 * exp((n / 40) * 0.275) * 0.5, 2) / 2)
-            totals[n].area = INFINITY;
-        else
-            area += totals[n].area;
+        area += by_cell->overlaps[i].weight;
     }
     for (WindowTotal *total = totals; total < totals + numbers; total++) {
         if (!total->cells)
@@ -144,7 +151,7 @@ static void number_windows(Windows *windows, WindowTotal *totals, int numbers) {
         total->index = by_window->rows++;
         total->next_overlap = by_window->starts[total->index];
         by_window->starts[by_window->rows] = total->next_overlap + total->cells;
-        windows->area_shares[total->index] = isinf(total->area) ? 0 : (float)(total->area / area);
+        windows->area_shares[total->index] = (float)(total->area / area);
     }
 }
 
