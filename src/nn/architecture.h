@@ -80,4 +80,10 @@ SideeyeStatus architecture_resolve(const Architecture *architecture, Graph *grap
 
 bool architecture_equal(const Architecture *a, const Architecture *b);
 
+/* The last layer that reads a tensor, or -1. */
+int graph_last_reader(const Graph *graph, int tensor);
+
+/* 1 to 31 letters, digits, '_' or '-'. */
+bool nn_name_valid(const char *name);
+
 #endif

@@ -28,6 +28,10 @@ SideeyeStatus weights_create(const Architecture *architecture, uint64_t seed, We
                              SideeyeError *error);
 void weights_free(Weights *weights);
 
+static inline bool weights_are_checkpoint(const Weights *weights) {
+    return weights->moments[0] && weights->moments[1];
+}
+
 /* Multiplies a layer's weights by `gain`, so that it can start small. False if there is no such layer. */
 bool weights_scale_layer(Weights *weights, const char *layer, float gain);
 

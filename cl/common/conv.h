@@ -1,0 +1,49 @@
+/* Convolutions as the kernels see them. Shared with the host. */
+#ifndef SIDEEYE_CL_CONV_H
+#define SIDEEYE_CL_CONV_H
+
+/* Where a filter lies in the flat parameters: its weight for tap (x, y) from channel i to channel o is at
+ * first + x * step_x + y * step_y + i * step_in + o * step_out. Other steps flip, transpose or thin it. */
+typedef struct {
+    int in_channels, out_channels, taps_x, taps_y;
+    int first, step_x, step_y, step_in, step_out;
+    int bias; /* where the biases start, or CONV_NO_BIAS */
+} ConvFilter;
+
+/* One sweep of a filter over an input. Result (x, y) has its first tap at (left, top) + stride * (x, y), and
+ * is pixel out_first + x * out_step + y * out_pitch of the output. */
+typedef struct {
+    ConvFilter filter;
+    int in_width, in_height, columns, rows;
+    int stride, left, top;
+    int out_first, out_step, out_pitch;
+    int activation;
+} ConvPass;
+
+enum {
+    CONV_NO_BIAS = -1,
+    CHANNEL_BLOCK = 16,
+    CONV_STRIP = 48, /* the results along a row that one work-item of a CPU computes */
+    /* A GPU's work-group multiplies tiles of LONG x DEPTH and DEPTH x CHANNELS. */
+    CONV_GROUP = 256,
+    CONV_TILE_LONG = 128,
+    CONV_TILE_CHANNELS = 32,
+    CONV_TILE_DEPTH = 16,
+};
+
+/* The values under a filter, by row, then column, then channel. */
+static inline int conv_depth(const ConvFilter *filter) {
+    return filter->taps_y * filter->taps_x * filter->in_channels;
+}
+
+/* A packed filter is a matrix for each `block` output channels, with a row for each value under the filter
+ * and a last row of biases. Gradients are summed in the same layout. */
+static inline int conv_packed_index(const ConvFilter *filter, int block, int row, int out_channel) {
+    return (out_channel / block * (conv_depth(filter) + 1) + row) * block + out_channel % block;
+}
+
+static inline int conv_packed_count(const ConvFilter *filter, int block) {
+    return (filter->out_channels + block - 1) / block * block * (conv_depth(filter) + 1);
+}
+
+#endif

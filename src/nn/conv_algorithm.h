@@ -1,0 +1,29 @@
+/* Ways to compute a pass of a filter. A layer is one pass forward, and one back for each phase of its
+ * stride, so an algorithm needs no code of its own for the input's gradient. conv.c chooses among them. */
+#ifndef SIDEEYE_NN_CONV_ALGORITHM_H
+#define SIDEEYE_NN_CONV_ALGORITHM_H
+
+#include "nn/conv.h"
+
+typedef struct {
+    const Buffer *input, *packed;
+    const Buffer *addend; /* NULL, another tensor, or the output itself */
+    Buffer *output;
+} ConvOperands;
+
+typedef struct {
+    /* The result serves passes of every size. */
+    void (*pack)(ConvWorkspace *workspace, ConvFilter filter, Buffer *packed);
+    void (*run)(ConvWorkspace *workspace, ConvPass pass, ConvOperands operands);
+    void (*add_filter_gradient)(ConvWorkspace *workspace, ConvPass pass, const Buffer *input,
+                                const Buffer *sum_gradient, Buffer *gradients);
+} ConvAlgorithm;
+
+extern const ConvAlgorithm conv_direct, conv_clblast;
+
+/* To and from the layout of conv_packed_index. A pixel's worth of zeros follows a packed filter. */
+void conv_pack_matrix(ConvWorkspace *workspace, ConvFilter filter, int block, Buffer *packed);
+void conv_unpack_gradient(Device *device, ConvFilter filter, int block, int slices, const Buffer *packed,
+                          Buffer *gradients);
+
+#endif
