@@ -29,7 +29,15 @@ enum {
     CONV_TILE_LONG = 128,
     CONV_TILE_CHANNELS = 32,
     CONV_TILE_DEPTH = 16,
+    /* Winograd's algorithm makes a square of SIDE results from a square of SPAN inputs. */
+    WINOGRAD_TAPS = 3,
+    WINOGRAD_SIDE = 4,
+    WINOGRAD_SPAN = WINOGRAD_SIDE + WINOGRAD_TAPS - 1,
+    WINOGRAD_MAX_CHANNELS = 64,
 };
+
+/* The blocks of channels that a CPU sums at once: as many as leave registers for the operands. */
+#define CONV_SUMS_FOR(native_lanes) ((native_lanes) >= 16 ? 12 : 6)
 
 /* The values under a filter, by row, then column, then channel. */
 static inline int conv_depth(const ConvFilter *filter) {
@@ -44,6 +52,12 @@ static inline int conv_packed_index(const ConvFilter *filter, int block, int row
 
 static inline int conv_packed_count(const ConvFilter *filter, int block) {
     return (filter->out_channels + block - 1) / block * block * (conv_depth(filter) + 1);
+}
+
+/* A transformed filter is packed as if it were this one. */
+static inline ConvFilter winograd_layout(ConvFilter filter) {
+    filter.taps_x = filter.taps_y = WINOGRAD_SPAN;
+    return filter;
 }
 
 #endif

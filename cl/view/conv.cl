@@ -71,8 +71,7 @@ conv_direct(ConvPass pass, const global float *input, const global float *packed
 
 #else
 
-/* As many sums as leave registers for the operands. */
-enum { CONV_SUMS = NATIVE_LANES >= 16 ? 12 : 6 };
+enum { CONV_SUMS = CONV_SUMS_FOR(NATIVE_LANES) };
 
 /* CONV_SUMS results along a row from (x, y), for one block of output channels. */
 static inline __attribute__((always_inline)) void

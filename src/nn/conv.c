@@ -103,8 +103,9 @@ static ConvPass backward_pass(const Conv *conv, int phase_x, int phase_y) {
 
 /* The choice ignores the size, so that a packed filter outlasts a change of it. */
 static const ConvAlgorithm *choose_algorithm(const Device *device, const ConvPass *pass) {
-    (void)pass;
-    return device->settings.gemm == SIDEEYE_GEMM_CLBLAST ? &conv_clblast : &conv_direct;
+    if (device->settings.gemm == SIDEEYE_GEMM_CLBLAST)
+        return &conv_clblast;
+    return conv_winograd_suits(device, pass) ? &conv_winograd : &conv_direct;
 }
 
 static void run_pass(ConvWorkspace *workspace, ConvPass pass, PackedFilter *packed, const Buffer *input,

@@ -19,7 +19,12 @@ typedef struct {
                                 const Buffer *sum_gradient, Buffer *gradients);
 } ConvAlgorithm;
 
-extern const ConvAlgorithm conv_direct, conv_clblast;
+extern const ConvAlgorithm conv_direct, conv_winograd, conv_clblast;
+
+bool conv_winograd_suits(const Device *device, const ConvPass *pass);
+
+void conv_direct_filter_gradient(ConvWorkspace *workspace, ConvPass pass, const Buffer *input,
+                                 const Buffer *sum_gradient, Buffer *gradients);
 
 /* To and from the layout of conv_packed_index. A pixel's worth of zeros follows a packed filter. */
 void conv_pack_matrix(ConvWorkspace *workspace, ConvFilter filter, int block, Buffer *packed);

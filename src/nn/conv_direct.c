@@ -36,8 +36,8 @@ static void run(ConvWorkspace *workspace, ConvPass pass, ConvOperands operands) 
            MEMORY(operands.addend), MEMORY(operands.output));
 }
 
-static void add_filter_gradient(ConvWorkspace *workspace, ConvPass pass, const Buffer *input,
-                                const Buffer *sum_gradient, Buffer *gradients) {
+void conv_direct_filter_gradient(ConvWorkspace *workspace, ConvPass pass, const Buffer *input,
+                                 const Buffer *sum_gradient, Buffer *gradients) {
     Device *device = workspace->device;
     const ConvFilter *filter = &pass.filter;
     Grid grid = device->gpu_shape ? grid_tiles(conv_depth(filter) + 1, filter->out_channels)
@@ -55,4 +55,4 @@ static void add_filter_gradient(ConvWorkspace *workspace, ConvPass pass, const B
     conv_unpack_gradient(device, *filter, CHANNEL_BLOCK, slices, packed, gradients);
 }
 
-const ConvAlgorithm conv_direct = {pack, run, add_filter_gradient};
+const ConvAlgorithm conv_direct = {pack, run, conv_direct_filter_gradient};
