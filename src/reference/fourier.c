@@ -1,0 +1,110 @@
+#include "reference/fourier.h"
+
+#include "vision/statistics/fft.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { LONGEST_SIDE = 100 };
+
+static void transform_lines(Device *device, double complex *values, int length, int stride, int lines,
+                            int line_stride, int sign) {
+    double complex *roots = device_host_alloc(device, 2 * (size_t)length, sizeof *roots);
+    if (!roots)
+        return;
+    double complex *line = roots + length;
+    for (int k = 0; k < length; k++)
+        roots[k] = cexp(sign * 2 * M_PI * k / length * I);
+    for (int n = 0; n < lines; n++) {
+        for (int k = 0; k < length; k++) {
+            double complex sum = 0;
+            for (int j = 0, turn = 0; j < length; j++) {
+                sum += values[n * line_stride + j * stride] * roots[turn];
+                turn += turn + k < length ? k : k - length; /* j k modulo the length */
+            }
+            line[k] = sum;
+        }
+        for (int k = 0; k < length; k++)
+            values[n * line_stride + k * stride] = line[k];
+    }
+    free(roots);
+}
+
+void reference_dft(Device *device, double complex *values, Extent size, int sign) {
+    transform_lines(device, values, size.width, 1, size.height, size.width, sign);
+    transform_lines(device, values, size.height, size.width, size.width, 1, sign);
+}
+
+/* `map` has `planes` interleaved complex numbers at each place. */
+static void transform_planes(Device *device, float complex *map, Extent size, int planes, int sign) {
+    int area = size.width * size.height;
+    double complex *plane = device_host_alloc(device, (size_t)area, sizeof *plane);
+    for (int p = 0; plane && p < planes; p++) {
+        for (int i = 0; i < area; i++)
+            plane[i] = map[i * planes + p];
+        reference_dft(device, plane, size, sign);
+        for (int i = 0; i < area; i++)
+            map[i * planes + p] = (float complex)plane[i];
+    }
+    free(plane);
+}
+
+static void clear_unused(float complex *map, Extent size, int planes, Extent used) {
+    for (int i = 0; i < size.width * size.height * planes; i++)
+        if (i / planes % size.width >= used.width || i / planes / size.width >= used.height)
+            map[i] = 0;
+}
+
+static double transform_error(Device *device, Random *random, int depth, bool inverse) {
+    Extent size;
+    Extent used;
+    size.width = fft_length_from(random_below(random, LONGEST_SIDE));
+    size.height = fft_length_from(random_below(random, LONGEST_SIDE));
+    used.width = 1 + random_below(random, size.width);
+    used.height = 1 + random_below(random, size.height);
+    int planes = 2 * depth;
+    size_t floats = 2 * (size_t)(size.width * size.height * planes);
+    Buffer map = {0};
+    Fft fft = {0};
+    float complex *expected = (float complex *)random_values(device, random, &map, floats);
+    float complex *actual = device_host_alloc(device, floats, sizeof(float));
+    fft_plan(device, &fft, size);
+    (inverse ? fft_inverse : fft_forward)(device, &fft, &map, depth, used);
+    buffer_read(device, &map, actual, floats * sizeof(float));
+    double error = INFINITY;
+    if (device_ok(device)) {
+        if (inverse) {
+            transform_planes(device, expected, size, planes, 1);
+            clear_unused(expected, size, planes, used);
+            clear_unused(actual, size, planes, used);
+        } else {
+            clear_unused(expected, size, planes, used);
+            transform_planes(device, expected, size, planes, -1);
+        }
+        error = relative_error((float *)actual, (float *)expected, floats);
+    }
+    free(expected);
+    free(actual);
+    fft_release(&fft);
+    buffer_release(&map);
+    return error;
+}
+
+static double worst_of_both_depths(Device *device, Random *random, bool inverse) {
+    double shallow = transform_error(device, random, 1, inverse);
+    return fmax(shallow, transform_error(device, random, FFT_ABREAST, inverse));
+}
+
+static double check_forward(Device *device, Random *random) {
+    return worst_of_both_depths(device, random, false);
+}
+
+static double check_inverse(Device *device, Random *random) {
+    return worst_of_both_depths(device, random, true);
+}
+
+const KernelCheck fft_checks[] = {
+    {"forward FFT", check_forward, 2e-6, false},
+    {"inverse FFT", check_inverse, 2e-6, false},
+    {0},
+};
