@@ -111,8 +111,7 @@ static void run_workers(Batch *batch) {
 
 static void summarise(const Plan *plan, size_t written) {
     if (plan->other_files)
-        report("skipped %zu file%s not named as PNG or JPEG", plan->other_files,
-               plan->other_files > 1 ? "s" : "");
+        report("skipped %zu file%s not named as PNG or JPEG", plan->other_files, plural(plan->other_files));
     if (plan->count > 1)
         report("wrote %zu of %zu pictures to %s", written, plan->count, plan->folder);
 }

@@ -46,7 +46,7 @@ static void add_folder(Listing *listing, const char *folder, const Barred *barre
     int count = scandir(folder, &entries, is_visible, alphasort); // the program stays in the C locale
     if (count < 0) {
         report_errno(folder);
-        listing->unreadable_folders++;
+        listing->is_complete = false;
     }
     for (int i = 0; i < count; i++) {
         char *path = path_join(folder, entries[i]->d_name);
@@ -61,8 +61,10 @@ Listing list_pictures(const char *folder, const char *excluded) {
     Barred output = {0};
     Barred top = {.next = excluded && stat(excluded, &output.folder) == 0 ? &output : NULL};
     stat(folder, &top.folder); // add_folder reports a failure
-    Listing listing = {0};
+    Listing listing = {.is_complete = true};
     add_folder(&listing, folder, &top);
+    if (!listing.count && listing.is_complete)
+        report("%s: no PNG or JPEG pictures", folder);
     return listing;
 }
 

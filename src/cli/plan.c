@@ -63,9 +63,7 @@ static void add_pictures_of(Plan *plan, const char *folder) {
         const char *below = listing.paths[i] + strlen(folder);
         add_to_folder(plan, listing.paths[i], below + strspn(below, "/"));
     }
-    if (!listing.count && !listing.unreadable_folders)
-        report("%s: no PNG or JPEG pictures", folder);
-    plan->is_incomplete |= !listing.count || listing.unreadable_folders;
+    plan->is_incomplete |= !listing.count || !listing.is_complete;
     plan->other_files += listing.other_files;
     listing_free(&listing);
 }

@@ -23,4 +23,8 @@ Exit report_error(const SideeyeError *error);
 /* Shows a line of progress: in place on a terminal, until the next message or status replaces it. */
 __attribute__((format(printf, 1, 2))) void report_status(const char *format, ...);
 
+static inline const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
 #endif

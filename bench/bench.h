@@ -1,0 +1,51 @@
+/* The latency of one picture from JPEG file to JPEG file, as the paper measures its own. */
+#ifndef SIDEEYE_BENCH_BENCH_H
+#define SIDEEYE_BENCH_BENCH_H
+
+#include "sideeye.h"
+
+#include <stdio.h>
+
+/* The paper's figure: its network on a GTX 980 Ti, file I/O included. */
+#define PAPER_SECONDS 0.7
+enum { PAPER_SIDE_PX = 512 };
+
+enum { BENCH_MAX_RUNS = 100000, BENCH_MAX_STAGES = 32 };
+
+typedef struct {
+    SideeyeSettings settings;
+    const char *model;
+    const char *picture; /* NULL generates one of the size below */
+    int width, height;
+    int runs;
+    bool (*should_stop)(void); /* asked between pictures; true ends with SIDEEYE_STOPPED */
+} Bench;
+
+typedef enum { PHASE_READ, PHASE_COMPUTE, PHASE_WRITE, PHASE_TOTAL, PHASES } Phase;
+
+typedef struct {
+    double median, p95;
+} Spread;
+
+typedef struct {
+    char name[64];
+    double seconds; /* the mean for one picture */
+} BenchStage;
+
+typedef struct {
+    Bench bench; /* with the size of the picture that was used */
+    SideeyeDeviceInfo device;
+    double cold_seconds; /* from starting OpenCL to the first picture written */
+    Spread warm_seconds[PHASES];
+    BenchStage stages[BENCH_MAX_STAGES];
+    int stage_count;
+    long peak_memory_bytes; /* of the process, without a graphics card's own memory */
+} BenchResult;
+
+/* Fails, with no times, unless the model's output is sound. */
+SideeyeStatus bench_run(const Bench *bench, BenchResult *result, SideeyeError *error);
+
+void bench_print_table(const BenchResult *result, FILE *stream);
+bool bench_print_json(const BenchResult *result, FILE *stream);
+
+#endif
