@@ -16,13 +16,16 @@ static void transform_lines(Device *device, double complex *values, int length, 
     for (int k = 0; k < length; k++)
         roots[k] = cexp(sign * 2 * M_PI * k / length * I);
     for (int n = 0; n < lines; n++) {
-        for (int k = 0; k < length; k++) {
-            double complex sum = 0;
+        for (int k = 0; 2 * k <= length; k++) { /* outputs k and -k differ only in the sign of the sines */
+            double complex cosines = 0;
+            double complex sines = 0;
             for (int j = 0, turn = 0; j < length; j++) {
-                sum += values[n * line_stride + j * stride] * roots[turn];
+                cosines += values[n * line_stride + j * stride] * creal(roots[turn]);
+                sines += values[n * line_stride + j * stride] * cimag(roots[turn]);
                 turn += turn + k < length ? k : k - length; /* j k modulo the length */
             }
-            line[k] = sum;
+            line[k] = cosines + I * sines;
+            line[(length - k) % length] = cosines - I * sines;
         }
         for (int k = 0; k < length; k++)
             values[n * line_stride + k * stride] = line[k];

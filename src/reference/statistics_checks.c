@@ -89,7 +89,7 @@ static double check_gradient(Device *device, Random *random) {
     Comparison c = compare_random_pictures(device, random);
     float *direction = random_values(device, random, NULL, c.floats);
     double error = INFINITY;
-    if (device_ok(device)) {
+    if (c.picture && device_ok(device)) {
         double slope = 0;
         double norm = 0;
         for (size_t i = 0; i < c.floats; i++) {

@@ -91,8 +91,8 @@ static void tally_cell(Tally *tally, const Lattice *lattice, int left, int top, 
 /* Empties the tally into a new row. */
 static void append_row(Device *device, SparseRows *matrix, size_t *capacity, Tally *tally) {
     int end = matrix->starts[matrix->rows];
-    size_t needed = (size_t)end + (size_t)tally->touched_count;
-    if (needed > *capacity) {
+    size_t needed = (size_t)end + (size_t)tally->touched_count + 1; /* never empty */
+    if (!matrix->overlaps || needed > *capacity) {
         Overlap *grown = realloc(matrix->overlaps, 2 * needed * sizeof *grown);
         if (!grown) {
             device_fail(device, SIDEEYE_ERROR_MEMORY, "out of memory for the pooling windows");
@@ -169,7 +169,7 @@ static void normalise_and_transpose(Windows *windows, WindowTotal *totals) {
 Windows windows_lay_out(Device *device, Extent picture, Pooling pooling) {
     Lattice lattice = lattice_over(picture, pooling);
     Windows windows = {.by_cell = areas_by_cell(device, &lattice, picture)};
-    if (!device_ok(device))
+    if (!windows.by_cell.overlaps || !device_ok(device))
         return windows;
     int numbers = lattice.rings * lattice.spokes;
     int overlaps = windows.by_cell.starts[windows.by_cell.rows];
