@@ -25,7 +25,7 @@ static void transform_lines(Device *device, double complex *values, int length, 
                 turn += turn + k < length ? k : k - length; /* j k modulo the length */
             }
             line[k] = cosines + I * sines;
-            line[(length - k) % length] = cosines - I * sines;
+            line[k ? length - k : 0] = cosines - I * sines;
         }
         for (int k = 0; k < length; k++)
             values[n * line_stride + k * stride] = line[k];

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { POINTS_ALONG_WINDOW = 16, MOST_POINTS_ACROSS_CELL = 8 };
 
@@ -98,6 +99,7 @@ static void append_row(Device *device, SparseRows *matrix, size_t *capacity, Tal
             device_fail(device, SIDEEYE_ERROR_MEMORY, "out of memory for the pooling windows");
             return;
         }
+        memset(grown + end, 0, (2 * needed - (size_t)end) * sizeof *grown);
         matrix->overlaps = grown;
         *capacity = 2 * needed;
     }
