@@ -117,13 +117,9 @@ def main() -> None:
     for name, seconds in by_format.items():
         print(f"The paper's network in PyTorch, {name}: {seconds:.2f} s")
     print(f"sideeye-cl --model {options.model}, JPEG to JPEG, against the faster of those:")
-    print(
-        f"  in a batch of {options.batch}: {1e3 * in_batch:.1f} ms a picture, {reference / in_batch:.1f} times as fast"
-    )
-    print(
-        f"  as one whole command: {1e3 * whole.seconds:.0f} ms, {reference / whole.seconds:.1f} times as fast,"
-        f" peak memory {whole.peak_bytes / 1e6:.0f} MB"
-    )
+    for name, seconds in ((f"in a batch of {options.batch}", in_batch), ("as one command", whole.seconds)):
+        print(f"  {name}: {1e3 * seconds:.1f} ms a picture, {reference / seconds:.1f} times as fast")
+    print(f"  peak memory of one command: {whole.peak_bytes / 1e6:.0f} MB")
 
 
 if __name__ == "__main__":
