@@ -12,3 +12,13 @@ foreach(source IN LISTS test_sources)
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# Debian's pytest, Pillow and NumPy belong to this interpreter, whichever comes first on the path.
+set(SIDEEYE_TEST_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that runs the command's tests")
+file(GLOB command_tests CONFIGURE_DEPENDS command/test_*.py)
+foreach(script IN LISTS command_tests)
+  get_filename_component(name ${script} NAME_WE)
+  string(REPLACE test_ command_ name ${name})
+  add_test(NAME ${name} COMMAND ${SIDEEYE_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${script})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT SIDEEYE_CL=$<TARGET_FILE:sideeye-cl>)
+endforeach()

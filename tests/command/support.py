@@ -1,0 +1,79 @@
+"""Runs the command as a user would. SIDEEYE_CL names the program; the default is the one in build/."""
+
+import os
+import subprocess
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+COMMAND = Path(os.environ.get("SIDEEYE_CL", ROOT / "build/sideeye-cl")).resolve()
+PATIENCE_SECONDS = 600
+BLUR = ("foveate", "--model", "blur")
+
+
+def run(*arguments, status=0, **options):
+    """Returns the result, with `messages`: standard error without the first run's notices."""
+    options = {"stdout": subprocess.PIPE, **options}
+    result = subprocess.run(
+        [COMMAND, *arguments], stderr=subprocess.PIPE, timeout=PATIENCE_SECONDS, **options
+    )
+    assert result.returncode == status, result.stderr.decode()
+    result.messages = [line for line in result.stderr.decode().splitlines() if "compiling" not in line]
+    return result
+
+
+def refusal(*arguments, status, **options):
+    """Returns the one line of a command that must fail and change no file."""
+    before = snapshot()
+    result = run(*arguments, status=status, **options)
+    assert snapshot() == before
+    assert not result.stdout
+    (message,) = result.messages
+    return message
+
+
+@contextmanager
+def running(*arguments, **options):
+    with subprocess.Popen([COMMAND, *arguments], **{"stderr": subprocess.PIPE, **options}) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def wait_until(condition, process):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        assert process.poll() is None
+        assert time.monotonic() < deadline
+        time.sleep(0.001)
+
+
+def snapshot():
+    return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+
+
+def files_in(folder):
+    return sorted(str(path.relative_to(folder)) for path in Path(folder).rglob("*") if path.is_file())
+
+
+def make_picture(path, width=200, height=150, seed=0):
+    """Saves noise, in which any change shows, and returns the path."""
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    noise = np.random.default_rng(seed).integers(0, 256, (height, width, 3), dtype=np.uint8)
+    Image.fromarray(noise).save(path)
+    return path
+
+
+def pixels(source):
+    with Image.open(source) as image:
+        return np.asarray(image)
+
+
+def format_of(source):
+    with Image.open(source) as image:
+        return image.format
