@@ -4,6 +4,10 @@
  *     for (int c = first_channel(); c < channels; c += CHANNEL_BLOCK)
  *         store_channels(load_channels(from + c, channels - c), to + c, channels - c);
  */
+
+/* For functions whose arrays must stay in registers, or whose constant arguments remove their tests. */
+#define INLINED static inline __attribute__((always_inline))
+
 #if GPU_SHAPE
 
 typedef float Channels;

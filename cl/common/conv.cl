@@ -27,9 +27,8 @@ static inline float conv_patch_value(const ConvPass *pass, const global float *i
 }
 
 /* The epilogue, for a sum that has its bias. `addend` may be null, or the output itself. */
-static inline __attribute__((always_inline)) void conv_finish(const ConvPass *pass, Channels sum, int x,
-                                                              int y, int channel, const global float *addend,
-                                                              global float *output) {
+INLINED void conv_finish(const ConvPass *pass, Channels sum, int x, int y, int channel,
+                         const global float *addend, global float *output) {
     int channels = pass->filter.out_channels;
     int index = (pass->out_first + x * pass->out_step + y * pass->out_pitch) * channels + channel;
     if (addend)

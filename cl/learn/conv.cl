@@ -93,10 +93,8 @@ conv_filter_gradient(ConvPass pass, const global float *input, const global floa
 enum { GRADIENT_SUMS = NATIVE_LANES >= 16 ? 8 : 4 };
 
 /* Adds `count` pixels of `width` neighbouring input channels to as many rows of the packed filter. */
-static inline __attribute__((always_inline)) void add_products(const global float *input, long input_step,
-                                                               const global float *gradient,
-                                                               long gradient_step, int remaining, int count,
-                                                               int width, global float16 *rows) {
+INLINED void add_products(const global float *input, long input_step, const global float *gradient,
+                          long gradient_step, int remaining, int count, int width, global float16 *rows) {
     float16 sums[GRADIENT_SUMS];
 #pragma unroll
     for (int i = 0; i < width; i++)

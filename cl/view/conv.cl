@@ -74,9 +74,8 @@ conv_direct(ConvPass pass, const global float *input, const global float *packed
 enum { CONV_SUMS = CONV_SUMS_FOR(NATIVE_LANES) };
 
 /* CONV_SUMS results along a row from (x, y), for one block of output channels. */
-static inline __attribute__((always_inline)) void
-conv_sum_tile(const ConvPass *pass, const global float *input, const global float16 *weights,
-              const global float *zeros, int x, int y, float16 *results) {
+INLINED void conv_sum_tile(const ConvPass *pass, const global float *input, const global float16 *weights,
+                           const global float *zeros, int x, int y, float16 *results) {
     int channels = pass->filter.in_channels, taps_x = pass->filter.taps_x;
     int left = pass->left + x * pass->stride, top = pass->top + y * pass->stride;
     // Away from the sides, a row of taps is one run of memory.

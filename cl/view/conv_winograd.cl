@@ -15,8 +15,7 @@ static inline void winograd_filter_line(float a, float b, float c, float *to, in
 }
 
 /* B transposed. */
-static inline __attribute__((always_inline)) void winograd_input_line(const float16 *d, float16 *to,
-                                                                      int step) {
+INLINED void winograd_input_line(const float16 *d, float16 *to, int step) {
     float16 even = d[4] - 4 * d[2], odd = d[3] - 4 * d[1];
     to[step] = even + odd;
     to[2 * step] = even - odd;
@@ -28,8 +27,7 @@ static inline __attribute__((always_inline)) void winograd_input_line(const floa
 }
 
 /* A transposed. */
-static inline __attribute__((always_inline)) void winograd_output_line(const float16 *m, int step,
-                                                                       float16 *to, int to_step) {
+INLINED void winograd_output_line(const float16 *m, int step, float16 *to, int to_step) {
     float16 sum_1 = m[step] + m[2 * step], difference_1 = m[step] - m[2 * step];
     float16 sum_2 = m[3 * step] + m[4 * step], difference_2 = m[3 * step] - m[4 * step];
     to[0] = m[0] + sum_1 + sum_2;
@@ -62,8 +60,8 @@ kernel void winograd_pack(ConvFilter filter, const global float *parameters, glo
 typedef float16 WinogradBlock[WINOGRAD_POINTS][CONV_SUMS];
 
 /* `input` points at a block of channels, and `to` at the tile's first point in a WinogradBlock. */
-static inline __attribute__((always_inline)) void
-winograd_transform_input(const ConvPass *pass, const global float *input, int2 corner, float16 *to) {
+INLINED void winograd_transform_input(const ConvPass *pass, const global float *input, int2 corner,
+                                      float16 *to) {
     int left = pass->left + corner.x, top = pass->top + corner.y;
     long channels = pass->filter.in_channels;
     bool interior = left >= 0 && left + WINOGRAD_SPAN <= pass->in_width && top >= 0 &&
@@ -92,9 +90,8 @@ winograd_transform_input(const ConvPass *pass, const global float *input, int2 c
         winograd_input_line(columns[x], to + x * CONV_SUMS, WINOGRAD_SPAN * CONV_SUMS);
 }
 
-static inline __attribute__((always_inline)) void winograd_multiply(const WinogradBlock *inputs, int blocks,
-                                                                    const global float16 *weights,
-                                                                    WinogradBlock products) {
+INLINED void winograd_multiply(const WinogradBlock *inputs, int blocks, const global float16 *weights,
+                               WinogradBlock products) {
 #pragma nounroll
     for (int point = 0; point < WINOGRAD_POINTS; point++) {
         float16 sums[CONV_SUMS];
@@ -117,9 +114,8 @@ static inline __attribute__((always_inline)) void winograd_multiply(const Winogr
 }
 
 /* `products` points at the tile's first point in a WinogradBlock. */
-static inline __attribute__((always_inline)) void
-winograd_finish(const ConvPass *pass, const float16 *products, float16 bias, int2 corner, int out,
-                const global float *addend, global float *output) {
+INLINED void winograd_finish(const ConvPass *pass, const float16 *products, float16 bias, int2 corner,
+                             int out, const global float *addend, global float *output) {
     float16 rows[WINOGRAD_SIDE][WINOGRAD_SPAN];
 #pragma nounroll
     for (int x = 0; x < WINOGRAD_SPAN; x++)

@@ -26,8 +26,8 @@ bool conv_winograd_suits(const Device *device, const ConvPass *pass);
 void conv_direct_filter_gradient(ConvWorkspace *workspace, ConvPass pass, const Buffer *input,
                                  const Buffer *sum_gradient, Buffer *gradients);
 
-/* To and from the layout of conv_packed_index. A pixel's worth of zeros follows a packed filter. */
-void conv_pack_matrix(ConvWorkspace *workspace, ConvFilter filter, int block, Buffer *packed);
+/* To and from the layout of conv_packed_index. Zeros follow a packed filter, up to `count` floats. */
+void conv_pack_matrix(ConvWorkspace *workspace, ConvFilter filter, int block, int count, Buffer *packed);
 void conv_unpack_gradient(Device *device, ConvFilter filter, int block, int slices, const Buffer *packed,
                           Buffer *gradients);
 

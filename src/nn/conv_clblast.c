@@ -8,24 +8,27 @@ enum { PATCHES, PRODUCTS, GEMM_SCRATCH };
 /* A chunk's patches stay in a CPU's cache, and are enough to fill a GPU. */
 enum { CPU_CHUNK_FLOATS = 1 << 19, GPU_CHUNK_FLOATS = 1 << 24, CHUNK_MULTIPLE = 128, MAX_CHUNK = 1 << 15 };
 
-static int matrix_rows(const ConvPass *pass) {
-    return conv_depth(&pass->filter) + 1;
+/* Those of the packed filter, and then rows of zeros. */
+static int matrix_rows(const ConvFilter *filter) {
+    return round_up(conv_depth(filter) + 1, GEMM_DEPTH_MULTIPLE);
 }
 
 static int chunk_results(const Device *device, const ConvPass *pass) {
     int floats = device->info.is_gpu ? GPU_CHUNK_FLOATS : CPU_CHUNK_FLOATS;
-    int results = divide_up(floats, max_int(matrix_rows(pass), pass->filter.out_channels));
+    int results = divide_up(floats, max_int(matrix_rows(&pass->filter), pass->filter.out_channels));
     return min_int(round_up(results, CHUNK_MULTIPLE), MAX_CHUNK);
 }
 
 static void gather_patches(ConvWorkspace *workspace, ConvPass pass, int first, int count, bool by_result,
                            const Buffer *input) {
-    int rows = matrix_rows(&pass);
+    int rows = matrix_rows(&pass.filter);
     Buffer *patches = &workspace->scratch[PATCHES];
     buffer_reserve(workspace->device, patches, (size_t)count * (size_t)rows * sizeof(float));
+    int run = workspace->device->gpu_shape ? 1 : pass.filter.in_channels;
+    int runs = divide_up(rows, run);
     LAUNCH(workspace->device, "blas/conv_gather_patches",
-           by_result ? grid_2d(rows, count) : grid_2d(count, rows), STRUCT(pass), INT(first), INT(count),
-           INT(by_result), MEMORY(input), MEMORY(patches));
+           by_result ? grid_2d(runs, count) : grid_2d(count, runs), STRUCT(pass), INT(first), INT(count),
+           INT(rows), INT(run), INT(by_result), MEMORY(input), MEMORY(patches));
 }
 
 /* Multiplies `gemm.a` by the patches, into the products. */
@@ -42,7 +45,8 @@ static void multiply(ConvWorkspace *workspace, Gemm gemm) {
 }
 
 static void pack(ConvWorkspace *workspace, ConvFilter filter, Buffer *packed) {
-    conv_pack_matrix(workspace, filter, filter.out_channels, packed);
+    conv_pack_matrix(workspace, filter, filter.out_channels, matrix_rows(&filter) * filter.out_channels,
+                     packed);
 }
 
 static void run(ConvWorkspace *workspace, ConvPass pass, ConvOperands operands) {
@@ -52,9 +56,10 @@ static void run(ConvWorkspace *workspace, ConvPass pass, ConvOperands operands) 
     for (int first = 0; first < results; first += chunk) {
         int count = min_int(chunk, results - first);
         gather_patches(workspace, pass, first, count, false, operands.input);
-        multiply(
-            workspace,
-            (Gemm){.m = pass.filter.out_channels, .n = count, .k = matrix_rows(&pass), .a = operands.packed});
+        multiply(workspace, (Gemm){.m = pass.filter.out_channels,
+                                   .n = count,
+                                   .k = matrix_rows(&pass.filter),
+                                   .a = operands.packed});
         LAUNCH(device, "blas/conv_finish_products", grid_channels(device, count, 1), STRUCT(pass), INT(first),
                INT(count), MEMORY(&workspace->scratch[PRODUCTS]), MEMORY(operands.addend),
                MEMORY(operands.output));
@@ -70,7 +75,7 @@ static void add_filter_gradient(ConvWorkspace *workspace, ConvPass pass, const B
         int count = min_int(chunk, results - first);
         gather_patches(workspace, pass, first, count, true, input);
         multiply(workspace, (Gemm){.m = channels,
-                                   .n = matrix_rows(&pass),
+                                   .n = matrix_rows(&pass.filter),
                                    .k = count,
                                    .a = sum_gradient,
                                    .a_offset = (size_t)first * (size_t)channels,

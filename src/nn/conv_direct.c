@@ -5,10 +5,9 @@
 /* The filter's gradient is cut into slices of rows until there are this many work-groups. */
 enum { CPU_GRADIENT_GROUPS = 32, GPU_GRADIENT_GROUPS = 256 };
 
-void conv_pack_matrix(ConvWorkspace *workspace, ConvFilter filter, int block, Buffer *packed) {
+void conv_pack_matrix(ConvWorkspace *workspace, ConvFilter filter, int block, int count, Buffer *packed) {
     Device *device = workspace->device;
-    buffer_zero(device, packed,
-                (size_t)(conv_packed_count(&filter, block) + filter.in_channels) * sizeof(float));
+    buffer_zero(device, packed, (size_t)count * sizeof(float));
     LAUNCH(device, "view/conv_pack", grid_2d(filter.out_channels, filter.in_channels), STRUCT(filter),
            INT(block), MEMORY(workspace->parameters), MEMORY(packed));
 }
@@ -20,7 +19,9 @@ void conv_unpack_gradient(Device *device, ConvFilter filter, int block, int slic
 }
 
 static void pack(ConvWorkspace *workspace, ConvFilter filter, Buffer *packed) {
-    conv_pack_matrix(workspace, filter, CHANNEL_BLOCK, packed);
+    // Taps outside the input read the pixel of zeros at the end.
+    conv_pack_matrix(workspace, filter, CHANNEL_BLOCK,
+                     conv_packed_count(&filter, CHANNEL_BLOCK) + filter.in_channels, packed);
 }
 
 static Grid grid_tiles(int long_side, int channels) {

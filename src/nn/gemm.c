@@ -10,22 +10,15 @@ typedef struct {
     size_t value;
 } Tuning;
 
-/* CLBlast's defaults suit GPUs. These give a CPU whole vectors in registers, and no local memory. */
-static const Tuning CPU_TILES[] = {
-    {"GEMMK", 0}, {"KREG", 1}, {"KWG", 32}, {"KWI", 1}, {"MDIMA", 2}, {"MDIMC", 2}, {"MWG", 64}, {"NDIMB", 8},
-    {"NDIMC", 8}, {"NWG", 64}, {"SA", 0},   {"SB", 0},  {"STRM", 0},  {"STRN", 0},  {"VWM", 16}, {"VWN", 1},
-};
-
-/* Small products take that kernel too, which saves compiling the one meant for them. */
-static const Tuning CPU_ROUTINE[] = {{"XGEMM_MIN_INDIRECT_SIZE", 1}};
+enum { MAX_TUNINGS = 16 };
 
 static void check(Device *device, CLBlastStatusCode code, const char *action) {
     device_check(device, (cl_int)code, action);
 }
 
 static void override(Device *device, const char *kernel, const Tuning *tunings, int count) {
-    const char *names[COUNT_OF(CPU_TILES)];
-    size_t values[COUNT_OF(CPU_TILES)];
+    const char *names[MAX_TUNINGS];
+    size_t values[MAX_TUNINGS];
     for (int i = 0; i < count; i++) {
         names[i] = tunings[i].name;
         values[i] = tunings[i].value;
@@ -35,14 +28,31 @@ static void override(Device *device, const char *kernel, const Tuning *tunings, 
           "tuning CLBlast");
 }
 
+/* CLBlast's defaults suit GPUs. These keep a CPU's sums in vector registers, and use no local memory. */
+static void tune_for_cpu(Device *device) {
+    bool wide = device->native_lanes >= 16;
+    size_t items = wide ? 2 : 1;
+    size_t tile_m = wide ? 64 : 16;
+    size_t tile_n = wide ? 64 : 32;
+    const Tuning tiles[MAX_TUNINGS] = {
+        {"GEMMK", 0},    {"KREG", 1},      {"KWG", GEMM_DEPTH_MULTIPLE},
+        {"KWI", 1},      {"MDIMA", items}, {"MDIMC", items},
+        {"MWG", tile_m}, {"NDIMB", 8},     {"NDIMC", 8},
+        {"NWG", tile_n}, {"SA", 0},        {"SB", 0},
+        {"STRM", 0},     {"STRN", 0},      {"VWM", 16},
+        {"VWN", 1},
+    };
+    override(device, "Xgemm", tiles, COUNT_OF(tiles));
+    // Small products take that kernel too, which saves compiling the one meant for them.
+    override(device, "GemmRoutine", &(Tuning){"XGEMM_MIN_INDIRECT_SIZE", 1}, 1);
+}
+
 void gemm_prepare(Device *device) {
     char message[400];
     snprintf(message, sizeof message, "CLBlast is compiling its kernels for %s", device->info.name);
     device_notice(device, message);
-    if (device->info.is_gpu)
-        return;
-    override(device, "Xgemm", CPU_TILES, COUNT_OF(CPU_TILES));
-    override(device, "GemmRoutine", CPU_ROUTINE, COUNT_OF(CPU_ROUTINE));
+    if (!device->info.is_gpu)
+        tune_for_cpu(device);
 }
 
 void gemm_run(Device *device, Gemm gemm, Buffer *scratch) {

@@ -4,6 +4,9 @@
 
 #include "device/buffer.h"
 
+/* CLBlast copies an operand unless its sides are multiples of its tiles'. This is the usual one for k. */
+enum { GEMM_DEPTH_MULTIPLE = 32 };
+
 /* c[j][i] = the sum over l of a[l][i] * b[l][j], for i < m, j < n and l < k. Rows are dense. */
 typedef struct {
     int m, n, k;

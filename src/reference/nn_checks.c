@@ -58,11 +58,12 @@ typedef struct {
 } ConvCase;
 
 static const ConvCase CONV_CASES[] = {
-    {16, 32, 3, 1, 49, 61}, // past a CPU's strip, and several of a GPU's tiles
-    {64, 48, 3, 1, 7, 30},  {32, 16, 3, 1, 1, 5},  {5, 19, 3, 1, 5, 30},  {32, 64, 2, 2, 9, 30},
-    {7, 3, 2, 2, 1, 9},     {17, 33, 1, 1, 1, 30}, {3, 18, 3, 2, 5, 60},  {6, 5, 4, 2, 5, 30},
-    {9, 3, 8, 1, 3, 20},    {1, 1, 5, 1, 1, 3},    {4, 5, 16, 1, 24, 30}, // several of CLBlast's chunks on a
-                                                                          // CPU
+    {16, 32, 3, 1, 49, 61}, // many tiles of every shape
+    {64, 48, 3, 1, 7, 30},  {32, 21, 3, 1, 1, 9}, {5, 19, 3, 1, 49, 61},
+    {32, 64, 2, 2, 9, 30},  {7, 3, 2, 2, 1, 9},   {17, 33, 1, 1, 1, 30},
+    {3, 18, 3, 2, 5, 60},   {6, 5, 4, 2, 5, 30},  {3, 16, 6, 2, 5, 20},
+    {9, 3, 8, 1, 3, 20},    {1, 1, 5, 1, 1, 3},   {4, 5, 16, 1, 24, 30}, // several of CLBlast's chunks on a
+                                                                         // CPU
 };
 
 static Conv draw_conv(Random *random, ConvCase shape) {
