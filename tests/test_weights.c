@@ -37,10 +37,11 @@ static void edit_header(Bytes *file, const char *old, const char *new) {
     const uint8_t *found = (const uint8_t *)strstr((const char *)file->data + LENGTH_BYTES, old);
     ck_assert_msg(found, "no %s in the header", old);
     size_t before = (size_t)(found - file->data);
-    size_t after = file->size - before - strlen(old);
+    const uint8_t *rest = found + strlen(old);
+    size_t after = (size_t)(file->data + file->size - rest);
     Bytes edited = {malloc(before + strlen(new) + after + 1), before + strlen(new) + after};
     memcpy(edited.data, file->data, before);
-    memcpy(stpcpy((char *)edited.data + before, new), found + strlen(old), after);
+    memcpy(stpcpy((char *)edited.data + before, new), rest, after);
     memcpy(edited.data, &(uint64_t){header_length(*file) + edited.size - file->size}, LENGTH_BYTES);
     free(file->data);
     *file = edited;
@@ -101,7 +102,7 @@ START_TEST(version_1_stays_readable) {
     Weights weights;
     SideeyeError error;
     ck_assert_msg(!weights_parse(file, sizeof file, "old", &weights, &error), "%s", error.message);
-    ck_assert_mem_eq(weights.parameters, ((float[]){1, -0.5F, 3}), 3 * sizeof(float));
+    ck_assert_double_eq(relative_error(weights.parameters, (float[]){1, -0.5F, 3}, 3), 0);
     weights_free(&weights);
 }
 

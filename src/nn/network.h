@@ -20,7 +20,7 @@ typedef enum {
 
 /* Copies what it needs from `weights`. NULL after a failure, and then only network_close may be called. */
 Network *network_open(Device *device, const Weights *weights);
-void network_close(Network **network);
+void network_close(Network **handle);
 
 const Graph *network_graph(const Network *network);
 

@@ -34,12 +34,12 @@ static void list_array(const Weights *weights, const char *prefix, float *values
         int in_channels = weights->graph.tensors[node->input].channels;
         StoredTensor *weight = &list->items[list->count++];
         StoredTensor *bias = &list->items[list->count++];
-        *weight = (StoredTensor){"",
-                                 4,
-                                 {layer->channels, in_channels, layer->kernel, layer->kernel},
-                                 values + node->weight.start,
-                                 as_half};
-        *bias = (StoredTensor){"", 1, {layer->channels}, values + node->bias.start, as_half};
+        *weight = (StoredTensor){.rank = 4,
+                                 .shape = {layer->channels, in_channels, layer->kernel, layer->kernel},
+                                 .as_half = as_half};
+        *bias = (StoredTensor){.rank = 1, .shape = {layer->channels}, .as_half = as_half};
+        weight->values = values + node->weight.start;
+        bias->values = values + node->bias.start;
         snprintf(weight->name, sizeof weight->name, "%s%s.weight", prefix, layer->name);
         snprintf(bias->name, sizeof bias->name, "%s%s.bias", prefix, layer->name);
     }
