@@ -151,7 +151,7 @@ SIDEEYE_API int sideeye_stages(const SideeyeContext *context, SideeyeStage *stag
 
 typedef struct {
     int step, steps;
-    double loss;          /* the mean since the last report */
+    double loss;          /* of this step */
     double held_out_loss; /* NaN unless it was measured at this step */
     bool saved;           /* a checkpoint was written at this step */
 } SideeyeTrainingProgress;

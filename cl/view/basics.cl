@@ -28,6 +28,10 @@ static inline float sum4(float4 v) {
     return v.x + v.y + v.z + v.w;
 }
 
+static inline float inner(float2 a, float2 b) {
+    return a.x * b.x + a.y * b.y;
+}
+
 static inline float root(float value) {
     return sqrt(GREATER(value, 0.0f));
 }

@@ -4,7 +4,7 @@
  *     s456  fine gradient: xx, yy, xy   s7    its magnitude
  *     s89a  coarse gradient: the same   sb    its magnitude
  *     sc    squared checker pattern     sde   squared coarse gradients of red-blue and magenta-green
- *     sf    cubed coarse peaks, whose sign tells light marks from dark ones
+ *     sf    corner energy: the coarse gradient across its own main direction
  */
 
 /* Mean products and magnitude of the four gradients between two rows of five values. */
@@ -49,19 +49,20 @@ kernel void texture_describe(global const float4 *window, global float16 *map, R
         fine += gradient_moments((b - a + d - c) / 2, (c - a + d - b) / 2) / 4;
         checker += sum4(twist * twist) / 16;
     }
-    float grey[9], red_blue[9], magenta_green[9], surround = 0;
+    float grey[9], red_blue[9], magenta_green[9];
 #pragma unroll
     for (int i = 0; i < 9; i++) {
         grey[i] = sum3(blocks[i]) * (1 / 3.0f);
         red_blue[i] = (blocks[i].x - blocks[i].z) / 2;
         magenta_green[i] = grey[i] - blocks[i].y;
-        surround += grey[i] * (1 / 9.0f);
     }
     float4 warm = coarse_moments(red_blue), green = coarse_moments(magenta_green);
-    float peak = grey[4] - surround;
-    map[row * columns + column] =
-        (float16)(colour.xyz, sum3(squares) * (1 / 3.0f), fine, coarse_moments(grey), checker,
-                  warm.x + warm.y, green.x + green.y, peak * peak * peak);
+    float4 coarse = coarse_moments(grey);
+    float corner = (coarse.x + coarse.y -
+                    sqrt((coarse.x - coarse.y) * (coarse.x - coarse.y) + 4 * coarse.z * coarse.z)) /
+                   2;
+    map[row * columns + column] = (float16)(colour.xyz, sum3(squares) * (1 / 3.0f), fine, coarse, checker,
+                                            warm.x + warm.y, green.x + green.y, corner);
 }
 
 kernel void texture_halve(global float16 *map, TextureLayout layout, int level) {
@@ -85,9 +86,6 @@ static inline float16 texture_at_level(global const float16 *map, const TextureL
     return bilinear16(map + layout->start[level], layout->columns[level], layout->rows[level],
                       x * cells_per_px, y * cells_per_px);
 }
-
-#define TEXTURE_FINEST_SIGMA_PX 2.5f /* of the pooling that level 0 amounts to; it doubles with each level   \
-                                      */
 
 /* The texture around (x, y), pooled over about `sigma` pixels. */
 static inline float16 texture_around(global const float16 *map, const TextureLayout *layout, float x, float y,

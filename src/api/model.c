@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 static const double DEFAULT_FOVEA_PX = 64;
-static const ModelKind *const KINDS[] = {&disarray_model, &blur_model};
+static const ModelKind *const KINDS[] = {&fast_model, &disarray_model, &blur_model};
 
 struct SideeyeModel {
     Device *device;

@@ -8,8 +8,6 @@
 
 #include <math.h>
 
-enum { MIN_PITCH_PX = 3, GUIDE_CHANNELS = 8 };
-static const float PITCH_PER_ECCENTRICITY = 0.05F;
 static const float FIRST_ECCENTRICITY_PX = 24;
 static const float SIZES_PER_OCTAVE = 2;
 
@@ -26,8 +24,8 @@ PatchLattice disarray_lattice(const Ring *ring, int size) {
     float half_step = exp2f(0.5F / SIZES_PER_OCTAVE);
     Random random = random_stream(ring->seed, (uint64_t)ring->octave * PATCH_SIZES + (uint64_t)size);
     PatchLattice lattice = {
-        .pitch =
-            clamp_int((int)lroundf(PITCH_PER_ECCENTRICITY * eccentricity), MIN_PITCH_PX, PATCH_MAX_PITCH_PX),
+        .pitch = clamp_int((int)lroundf(PATCH_PITCH_ECCENTRICITIES * eccentricity), PATCH_MIN_PITCH_PX,
+                           PATCH_MAX_PITCH_PX),
         .eccentricity = eccentricity,
         .inner = eccentricity / half_step,
         .seed = (unsigned)random_bits(&random),

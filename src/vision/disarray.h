@@ -2,7 +2,7 @@
 #ifndef SIDEEYE_VISION_DISARRAY_H
 #define SIDEEYE_VISION_DISARRAY_H
 
-#include "cl/view/patch.h"
+#include "cl/view/disarray.h"
 #include "vision/texture.h"
 
 enum { PATCH_SIZES = 9 };

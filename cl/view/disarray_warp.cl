@@ -1,19 +1,11 @@
 /* A smooth warp: even a lone shape is seen slightly out of place. Each axis moves by noise along that axis
  * alone, so horizontal and vertical edges stay straight. */
-#ifndef WA
-#define WA 0.02f
-#endif
-#ifndef WP
-#define WP 0.25f
-#endif
-#define WARP_PEAK_PER_ECCENTRICITY WA
-#define WARP_PITCH_PER_ECCENTRICITY WP
 
 /* The noise is fixed to the full-size picture, so that it runs on unbroken from ring to ring. */
 static inline float2 warp_displacement(const Ring *ring, float x, float y) {
     float eccentricity = eccentricity_at(ring, x, y), scale = 1 << ring->octave;
     // Two octaves of noise are mixed, whose pitches lie either side of the wanted one.
-    int pitch_bits = as_int(GREATER(WARP_PITCH_PER_ECCENTRICITY * eccentricity * scale, 8.0f));
+    int pitch_bits = as_int(GREATER(WARP_PITCH_ECCENTRICITIES * eccentricity * scale, WARP_MIN_PITCH_PX));
     int octave = pitch_bits >> 23;
     float coarser = as_float((pitch_bits & 0x7fffff) | 0x3f800000) - 1;
     float4 at = (float4)(x + ring->left, y + ring->top, (x + ring->left) / 2, (y + ring->top) / 2) *
@@ -23,7 +15,7 @@ static inline float2 warp_displacement(const Ring *ring, float x, float y) {
     int4 stream = 2 * octave + (int4)(0, 1, 2, 3);
     float8 knots = signed_noise(hash_points((int8)(knot, knot + 1), (int8)(stream, stream), ring->seed));
     float4 noise = knots.lo + (knots.hi - knots.lo) * share * share * (3 - 2 * share);
-    return (noise.lo + (noise.hi - noise.lo) * coarser) * (WARP_PEAK_PER_ECCENTRICITY * eccentricity);
+    return (noise.lo + (noise.hi - noise.lo) * coarser) * (WARP_PEAK_ECCENTRICITIES * eccentricity);
 }
 
 /* The fourth value is a name, so it comes from the nearest pixel. */

@@ -1,0 +1,79 @@
+/* Around the network of `fast`. It sees the shuffled pixels, but of the original only pooled texture, so it
+ * cannot put a shape back. All that it sees and adds is in units of local contrast. */
+
+/* Each pixel of a block gives its colour and whether a seam touches it. `gains` scales what the network
+ * adds to the block. */
+kernel void refiner_blocks(global const float4 *shuffled, global const float16 *map, TextureLayout layout,
+                           global float4 *blocks, global float *gains, Ring ring) {
+    int column = get_global_id(0), row = get_global_id(1), columns = ring.width / REFINER_BLOCK_PX;
+    if (column >= columns || row >= ring.height / REFINER_BLOCK_PX)
+        return;
+    int left = REFINER_BLOCK_PX * column, top = REFINER_BLOCK_PX * row, block = row * columns + column;
+    float4 near[4][4], sum = 0, squares = 0, first = shuffled[top * ring.width + left];
+#pragma unroll
+    for (int y = 0; y < 4; y++)
+#pragma unroll
+        for (int x = 0; x < 4; x++) {
+            near[y][x] = window_at(shuffled, &ring, left - 1 + x, top - 1 + y);
+            float4 offset = near[y][x] - first;
+            sum += offset;
+            squares += offset * offset;
+        }
+    float16 around = texture_at_level(map, &layout, REFINER_CONTEXT_LEVEL, left + 1, top + 1);
+    float contrast = sqrt(texture_variance(around) + REFINER_CONTRAST_FLOOR * REFINER_CONTRAST_FLOOR);
+#pragma unroll
+    for (int i = 0; i < 4; i++) {
+        int x = 1 + i % 2, y = 1 + i / 2;
+        float4 beside = (float4)(near[y][x - 1].w, near[y][x + 1].w, near[y - 1][x].w, near[y + 1][x].w);
+        float4 input = (near[y][x] - around.s0123) * (1 / contrast);
+        input.w = sum4(beside != near[y][x].w ? (float4)0.5f : (float4)0);
+        blocks[4 * block + i] = input;
+    }
+    float limit = REFINER_MAX_GAIN_CONTRASTS * root(sum3(squares / 16 - sum * sum / 256) * (1 / 3.0f));
+    gains[block] =
+        LESSER(contrast, limit) * ramp(eccentricity_at(&ring, left + 1, top + 1), 0, REFINER_ONSET_PX);
+}
+
+/* How the wanted texture differs from the one there is, each feature in units of its own size. */
+static inline float16 texture_deficit(float16 wanted, float16 got) {
+    float16 sum = wanted + got, difference = wanted - got;
+    float floor = REFINER_CONTRAST_FLOOR * REFINER_CONTRAST_FLOOR;
+    float variance = texture_variance(wanted) + texture_variance(got) + 2 * floor;
+    float fine = sum.s4 + sum.s5 + floor / 2, coarse = sum.s8 + sum.s9 + floor;
+    difference.s3 = texture_variance(wanted) - texture_variance(got);
+    float16 size = (float16)((float3)sqrt(variance), variance, (float3)fine, sqrt(fine), (float3)coarse,
+                             sqrt(coarse), sum.sc + floor / 8, sum.sde + floor, 2 * sum.sf + floor / 2);
+    return SUMMARY_GAIN * difference / size;
+}
+
+kernel void refiner_summary(global const float16 *wanted, global const float16 *got, TextureLayout layout,
+                            global float16 *summary, Ring ring) {
+    int column = get_global_id(0), row = get_global_id(1), columns = ring.width / REFINER_SUMMARY_PX;
+    if (column >= columns || row >= ring.height / REFINER_SUMMARY_PX)
+        return;
+    float x = (column + 0.5f) * REFINER_SUMMARY_PX, y = (row + 0.5f) * REFINER_SUMMARY_PX;
+    float eccentricity = LESSER(eccentricity_at(&ring, x, y), RING_END_PX);
+    float near = SUMMARY_NEAR_SIGMA_ECCENTRICITIES * eccentricity;
+    float wide = SUMMARY_WIDE_SIGMA_ECCENTRICITIES * eccentricity;
+    float16 here = texture_around(got, &layout, x, y, near);
+    float16 first = texture_deficit(texture_around(wanted, &layout, x, y, near), here);
+    float16 second = texture_deficit(texture_around(wanted, &layout, x, y, wide),
+                                     texture_around(got, &layout, x, y, wide));
+    // The near colour gradients and corners say little, and make room for where the network is.
+    float contrast = root(texture_variance(here));
+    first.sdef =
+        (float3)(4 * eccentricity / RING_END_PX - 2,
+                 3 * contrast / (contrast + 4 * REFINER_CONTRAST_FLOOR) - 1.5f, sum3(here.s0123) - 1.5f);
+    summary[2 * (row * columns + column)] = first;
+    summary[2 * (row * columns + column) + 1] = second;
+}
+
+kernel void refiner_apply(global const float4 *shuffled, global const float4 *changes,
+                          global const float *gains, global float4 *refined, int width, int height) {
+    int x = get_global_id(0), y = get_global_id(1);
+    if (x >= width || y >= height)
+        return;
+    int block = (y >> 1) * (width >> 1) + (x >> 1);
+    float4 colour = shuffled[y * width + x] + gains[block] * changes[4 * block + 2 * (y & 1) + (x & 1)];
+    refined[y * width + x] = (float4)(WITHIN(colour, (float4)0, (float4)1).xyz, 0);
+}

@@ -1,0 +1,18 @@
+/* What the network of `fast` takes and gives, for the host and the kernels alike. */
+#ifndef SIDEEYE_CL_REFINER_H
+#define SIDEEYE_CL_REFINER_H
+
+#define REFINER_BLOCK_PX 2        /* a side of the block that one position of the network stands for */
+#define REFINER_BLOCK_CHANNELS 16 /* of its input and output: four pixels of four values */
+#define REFINER_SUMMARY_PX 8
+#define REFINER_SUMMARY_CHANNELS 32
+
+#define REFINER_CONTEXT_LEVEL 2 /* of the texture map, for local mean and contrast */
+#define REFINER_CONTRAST_FLOOR 0.02F
+#define REFINER_MAX_GAIN_CONTRASTS 4.0F /* of the nearest pixels' contrast, so that flat areas stay flat */
+#define REFINER_ONSET_PX 48.0F          /* the eccentricity at which it reaches full strength */
+#define SUMMARY_NEAR_SIGMA_ECCENTRICITIES 0.05F
+#define SUMMARY_WIDE_SIGMA_ECCENTRICITIES 0.11F
+#define SUMMARY_GAIN 4.0F
+
+#endif
