@@ -4,6 +4,6 @@
 
 #include "cli/options.h"
 
-extern const Command foveate_command, devices_command, bench_command;
+extern const Command foveate_command, devices_command, train_command, bench_command;
 
 #endif

@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const commands[] = {&foveate_command, &devices_command, &bench_command, NULL};
+static const Command *const commands[] = {&foveate_command, &devices_command, &train_command, &bench_command,
+                                          NULL};
 
 static void print_overview(FILE *stream) {
     fputs("Usage: " PROGRAM " COMMAND [ARGUMENTS]\n"

@@ -21,7 +21,7 @@ def test_no_arguments_is_wrong_usage():
 
 
 def test_the_overview_lists_the_subcommands():
-    assert {"foveate", "devices", "bench"} <= set(subcommands())
+    assert {"foveate", "devices", "train", "bench"} <= set(subcommands())
 
 
 @pytest.mark.parametrize("name", subcommands())
