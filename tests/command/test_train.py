@@ -10,7 +10,7 @@ import pytest
 from support import make_picture, pixels, refusal, run, running
 
 SMALL = ("--crop", "64", "--batch", "1")
-STEPS = 40
+STEPS = 200  # enough for a signal to arrive long before the end
 
 
 def training(output, *options, folder="pictures", steps=STEPS):
@@ -49,7 +49,7 @@ def test_stopping_and_resuming_changes_nothing():
     assert not Path("stopped").exists()
 
     checkpoint = Path("stopped.checkpoint").read_bytes()
-    assert "stopped.checkpoint" in run(*training("stopped"), status=2).messages[-1]
+    assert "stopped.checkpoint" in run(*training("stopped"), status=1).messages[-1]
     assert Path("stopped.checkpoint").read_bytes() == checkpoint
 
     assert "--resume" in interrupt_after_a_step(training("stopped", "--resume"), signal.SIGTERM)
@@ -87,3 +87,9 @@ def test_resuming_needs_a_checkpoint():
 def test_mistakes_are_found_before_any_work(output, folder, status, complaint):
     Path("empty").mkdir()
     assert complaint in refusal(*training(output, folder=folder), status=status)
+
+
+def test_a_damaged_picture_is_named_before_training():
+    Path("pictures/sub/d.png").touch()
+    messages = run(*training("mine"), status=1).messages
+    assert messages[1:] == ["sideeye-cl: pictures/sub/d.png: the file is empty"]
