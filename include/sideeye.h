@@ -123,10 +123,22 @@ typedef struct SideeyeModel SideeyeModel;
 /* The centre of a picture of this size, a fovea of 64 px and seed 0. */
 SIDEEYE_API SideeyeView sideeye_default_view(int width, int height);
 
-/* `name` is "fast" (or NULL), "blur", "disarray" (`fast` without its network) or a weights file. */
+/* `name` is "fast" (or NULL), "blur", "disarray" (`fast` without its network) or a weights file,
+ * whose architecture says whether it is `fast` or `fgn`. */
 SIDEEYE_API SideeyeStatus sideeye_model_open(SideeyeContext *context, const char *name, SideeyeModel **model,
                                              SideeyeError *error);
 SIDEEYE_API void sideeye_model_close(SideeyeModel **model);
+
+/* The paper's network at full size with seeded, untrained weights: its time is real, its output is not. */
+SIDEEYE_API SideeyeStatus sideeye_model_open_untrained_fgn(SideeyeContext *context, uint64_t seed,
+                                                           SideeyeModel **model, SideeyeError *error);
+
+/* "fast", "fgn", "blur" or "disarray". */
+SIDEEYE_API const char *sideeye_model_name(const SideeyeModel *model);
+
+/* Writes the model's weights in float32, replacing the file whole. Fails for a model without any. */
+SIDEEYE_API SideeyeStatus sideeye_model_save(const SideeyeModel *model, const char *path,
+                                             SideeyeError *error);
 
 /* Fills `glance`, which the caller allocates at the size of `picture`; the two may be one image.
  * The same picture and view give the same pixels on the same kind of device and driver. */
@@ -146,6 +158,15 @@ SIDEEYE_API void sideeye_time_stages(SideeyeContext *context, bool on);
 
 /* Copies up to `capacity` totals, in the order in which the stages first ran, and returns how many. */
 SIDEEYE_API int sideeye_stages(const SideeyeContext *context, SideeyeStage *stages, int capacity);
+
+/* Multiply-adds in a model's convolutions; each is two floating-point operations. */
+typedef struct {
+    double direct;   /* by the definition of a convolution */
+    double executed; /* in the matrix products that really ran, without Fourier or Winograd transforms */
+} SideeyeWork;
+
+/* For the last picture that the model was given. Both are zero for a model without a network. */
+SIDEEYE_API SideeyeWork sideeye_model_work(const SideeyeModel *model);
 
 /* ---- Training ---- */
 

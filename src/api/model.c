@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "device/stopwatch.h"
+#include "models/fgn_weights.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,13 +12,15 @@
 #include <unistd.h>
 
 static const double DEFAULT_FOVEA_PX = 64;
-static const ModelKind *const KINDS[] = {&fast_model, &disarray_model, &blur_model};
+static const ModelKind *const KINDS[] = {&fast_model, &fgn_model, &disarray_model, &blur_model};
 
 struct SideeyeModel {
     Device *device;
     const ModelKind *kind;
     void *state;
+    Weights weights;
     Picture picture, glance;
+    SideeyeWork work;
 };
 
 SideeyeView sideeye_default_view(int width, int height) {
@@ -31,26 +34,83 @@ static const ModelKind *kind_named(const char *name) {
     return NULL;
 }
 
+/* Takes over `weights`, whatever the outcome. `source` is for messages. */
+static SideeyeStatus open_kind(Device *device, const ModelKind *kind, Weights *weights, const char *source,
+                               SideeyeModel **model, SideeyeError *error) {
+    *model = device_host_alloc(device, 1, sizeof **model);
+    if (!*model) {
+        weights_free(weights);
+        return device_finish(device, error);
+    }
+    void *state = device_host_alloc(device, 1, kind->state_bytes);
+    **model = (SideeyeModel){.device = device, .kind = kind, .state = state, .weights = *weights};
+    if (state && kind->open)
+        kind->open(device, state, weights, source);
+    SideeyeStatus status = device_finish(device, error);
+    if (status)
+        sideeye_model_close(model);
+    return status;
+}
+
+static SideeyeStatus open_named(Device *device, const ModelKind *kind, SideeyeModel **model,
+                                SideeyeError *error) {
+    static const char SOURCE[] = "the built-in weights";
+    const EmbeddedFile *own = kind->own_weights;
+    if (kind->open && !own)
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT,
+                         "the model %s has no built-in weights: give the path of a weights file instead",
+                         kind->name);
+    Weights weights = {0};
+    SideeyeStatus status = own ? weights_parse(own->data, own->size, SOURCE, &weights, error) : SIDEEYE_OK;
+    return status ? status : open_kind(device, kind, &weights, SOURCE, model, error);
+}
+
+static SideeyeStatus open_file(Device *device, const char *path, SideeyeModel **model, SideeyeError *error) {
+    Weights weights;
+    SideeyeStatus status = weights_read(path, &weights, error);
+    if (status)
+        return status;
+    const ModelKind *kind = kind_named(weights.architecture.model);
+    if (kind && kind->open)
+        return open_kind(device, kind, &weights, path, model, error);
+    status = error_set(error, SIDEEYE_ERROR_FORMAT, "%s: its weights are for \"%s\", not for fast or fgn",
+                       path, weights.architecture.model);
+    weights_free(&weights);
+    return status;
+}
+
 SideeyeStatus sideeye_model_open(SideeyeContext *context, const char *name, SideeyeModel **model,
                                  SideeyeError *error) {
     *model = NULL;
     const ModelKind *named = kind_named(name);
-    if (!named && !strpbrk(name, "./") && access(name, F_OK) != 0)
+    if (named)
+        return open_named(context->device, named, model, error);
+    if (!strpbrk(name, "./") && access(name, F_OK) != 0)
         return error_set(error, SIDEEYE_ERROR_ARGUMENT,
                          "there is no model \"%s\": choose fast, blur, disarray or a weights file", name);
-    const ModelKind *kind = named ? named : KINDS[0];
-    Device *device = context->device;
-    SideeyeModel *opened = device_host_alloc(device, 1, sizeof *opened);
-    if (opened)
-        *opened = (SideeyeModel){
-            .device = device, .kind = kind, .state = device_host_alloc(device, 1, kind->state_bytes)};
-    if (opened && opened->state && kind->open)
-        kind->open(device, opened->state, named ? NULL : name);
-    SideeyeStatus status = device_finish(device, error);
-    if (status)
-        sideeye_model_close(&opened);
-    *model = opened;
-    return status;
+    return open_file(context->device, name, model, error);
+}
+
+SideeyeStatus sideeye_model_open_untrained_fgn(SideeyeContext *context, uint64_t seed, SideeyeModel **model,
+                                               SideeyeError *error) {
+    *model = NULL;
+    Weights weights;
+    SideeyeStatus status = fgn_create_weights(FGN_PAPER_WIDTH, seed, &weights, error);
+    return status ? status : open_kind(context->device, &fgn_model, &weights, "seeded weights", model, error);
+}
+
+const char *sideeye_model_name(const SideeyeModel *model) {
+    return model->kind->name;
+}
+
+SideeyeStatus sideeye_model_save(const SideeyeModel *model, const char *path, SideeyeError *error) {
+    if (!model->weights.parameters)
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the model %s has no weights", model->kind->name);
+    return weights_write(path, &model->weights, WEIGHTS_F32, error);
+}
+
+SideeyeWork sideeye_model_work(const SideeyeModel *model) {
+    return model->work;
 }
 
 void sideeye_model_close(SideeyeModel **handle) {
@@ -59,6 +119,7 @@ void sideeye_model_close(SideeyeModel **handle) {
         return;
     if (model->state)
         model->kind->release(model->state);
+    weights_free(&model->weights);
     buffer_release(&model->picture.pixels);
     buffer_release(&model->glance.pixels);
     free(model->state);
@@ -95,7 +156,9 @@ SideeyeStatus sideeye_foveate(SideeyeModel *model, const SideeyeImage *picture, 
     stopwatch_start_lap(device);
     picture_upload(device, &model->picture, picture);
     stopwatch_lap(device, "upload");
+    device->work = (SideeyeWork){0};
     model->kind->render(device, model->state, &model->picture, view, &model->glance);
+    model->work = device->work;
     picture_download(device, &model->glance, glance->pixels);
     stopwatch_lap(device, "download");
     return device_finish(device, error);

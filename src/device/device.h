@@ -46,6 +46,7 @@ typedef struct {
     Kernel kernels[DEVICE_MAX_KERNELS];
     int program_count, kernel_count;
     Stopwatch stopwatch;
+    SideeyeWork work; /* convolutions add to it as they are queued */
 } Device;
 
 SideeyeStatus device_open(const SideeyeSettings *settings, Device **device, SideeyeError *error);

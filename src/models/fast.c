@@ -1,5 +1,4 @@
 /* The default model: every ring goes through the refiner. */
-#include "base/embedded.h"
 #include "models/model.h"
 #include "models/refiner.h"
 #include "vision/rings.h"
@@ -9,16 +8,8 @@ typedef struct {
     Refiner refiner;
 } State;
 
-static void open_weights(Device *device, void *opaque, const char *path) {
-    State *state = opaque;
-    const EmbeddedFile *own = &embedded_weights[0];
-    const char *name = path ? path : "the built-in weights";
-    Weights weights;
-    if (path ? weights_read(path, &weights, &device->error)
-             : weights_parse(own->data, own->size, name, &weights, &device->error))
-        return;
-    refiner_open(device, &state->refiner, &weights, name);
-    weights_free(&weights);
+static void open_weights(Device *device, void *state, const Weights *weights, const char *name) {
+    refiner_open(device, &((State *)state)->refiner, weights, name);
 }
 
 static const Buffer *render_ring(Device *device, void *refiner, const Ring *ring, const Buffer *window) {
@@ -38,5 +29,9 @@ static void release(void *opaque) {
     refiner_close(&state->refiner);
 }
 
-const ModelKind fast_model = {
-    .name = "fast", .state_bytes = sizeof(State), .open = open_weights, .render = render, .release = release};
+const ModelKind fast_model = {.name = "fast",
+                              .state_bytes = sizeof(State),
+                              .own_weights = embedded_weights,
+                              .open = open_weights,
+                              .render = render,
+                              .release = release};

@@ -2,18 +2,21 @@
 #ifndef SIDEEYE_MODELS_MODEL_H
 #define SIDEEYE_MODELS_MODEL_H
 
+#include "base/embedded.h"
+#include "nn/weights.h"
 #include "vision/picture.h"
 
 typedef struct {
     const char *name;
-    size_t state_bytes; /* handed to the functions below, zeroed at first */
-    /* `weights_path` is NULL for the model's own weights. May itself be NULL. */
-    void (*open)(Device *device, void *state, const char *weights_path);
+    size_t state_bytes;              /* handed to the functions below, zeroed at first */
+    const EmbeddedFile *own_weights; /* NULL if none are built in */
+    /* NULL for a model without weights. `name` is for messages. */
+    void (*open)(Device *device, void *state, const Weights *weights, const char *name);
     void (*render)(Device *device, void *state, const Picture *picture, const SideeyeView *view,
                    Picture *glance);
     void (*release)(void *state);
 } ModelKind;
 
-extern const ModelKind blur_model, disarray_model, fast_model;
+extern const ModelKind blur_model, disarray_model, fast_model, fgn_model;
 
 #endif

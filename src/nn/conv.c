@@ -119,7 +119,9 @@ static void run_pass(ConvWorkspace *workspace, ConvPass pass, PackedFilter *pack
 
 void conv_forward(ConvWorkspace *workspace, Conv *conv, const Buffer *input, const Buffer *addend,
                   Buffer *output) {
-    run_pass(workspace, forward_pass(conv), &conv->forward, input, addend, output);
+    ConvPass pass = forward_pass(conv);
+    workspace->device->work.direct += conv_multiply_adds(&pass);
+    run_pass(workspace, pass, &conv->forward, input, addend, output);
 }
 
 void conv_backward_epilogue(ConvWorkspace *workspace, const Conv *conv, const Buffer *output,

@@ -21,6 +21,10 @@ typedef struct {
 
 extern const ConvAlgorithm conv_direct, conv_winograd, conv_clblast;
 
+static inline double conv_multiply_adds(const ConvPass *pass) {
+    return (double)pass->columns * pass->rows * conv_depth(&pass->filter) * pass->filter.out_channels;
+}
+
 bool conv_winograd_suits(const Device *device, const ConvPass *pass);
 
 void conv_direct_filter_gradient(ConvWorkspace *workspace, ConvPass pass, const Buffer *input,

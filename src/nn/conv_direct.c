@@ -31,6 +31,7 @@ static Grid grid_tiles(int long_side, int channels) {
 
 static void run(ConvWorkspace *workspace, ConvPass pass, ConvOperands operands) {
     Device *device = workspace->device;
+    device->work.executed += conv_multiply_adds(&pass);
     Grid grid = device->gpu_shape ? grid_tiles(pass.columns * pass.rows, pass.filter.out_channels)
                                   : grid_groups(divide_up(pass.columns, CONV_STRIP), pass.rows, 1, 1, 1);
     LAUNCH(device, "view/conv_direct", grid, STRUCT(pass), MEMORY(operands.input), MEMORY(operands.packed),

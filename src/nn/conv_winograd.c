@@ -23,6 +23,8 @@ static void run(ConvWorkspace *workspace, ConvPass pass, ConvOperands operands) 
     int tiles = divide_up(pass.columns, WINOGRAD_SIDE) * divide_up(pass.rows, WINOGRAD_SIDE);
     int items = divide_up(tiles, CONV_SUMS_FOR(workspace->device->native_lanes));
     int rows = max_int(1, divide_up(items, ITEMS_PER_ROW));
+    workspace->device->work.executed +=
+        (double)tiles * WINOGRAD_SPAN * WINOGRAD_SPAN * pass.filter.in_channels * pass.filter.out_channels;
     LAUNCH(workspace->device, "view/conv_winograd", grid_groups(divide_up(items, rows), rows, 1, 1, 1),
            STRUCT(pass), MEMORY(operands.input), MEMORY(operands.packed), MEMORY(operands.addend),
            MEMORY(operands.output));

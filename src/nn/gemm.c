@@ -60,6 +60,7 @@ void gemm_run(Device *device, Gemm gemm, Buffer *scratch) {
     size_t n = (size_t)gemm.n;
     size_t k = (size_t)gemm.k;
     size_t scratch_bytes = 0;
+    device->work.executed += (double)m * (double)n * (double)k;
     if (device_ok(device))
         check(device,
               CLBlastSGemmTempBufferSize(CLBlastLayoutColMajor, CLBlastTransposeNo, CLBlastTransposeYes, m, n,

@@ -1,0 +1,33 @@
+/* One window through the paper's network. */
+#ifndef SIDEEYE_MODELS_FGN_NETWORK_H
+#define SIDEEYE_MODELS_FGN_NETWORK_H
+
+#include "cl/view/geometry.h"
+#include "models/fgn_weights.h"
+#include "nn/network.h"
+
+/* A result depends on the pixels this far before it and after it along each axis. Nearer than that to a side
+ * of its window it is the whole picture's result only if the picture ends there too. */
+enum { FGN_REACH_BEFORE_PX = 13, FGN_REACH_AFTER_PX = 16 };
+
+/* All zeros is closed. */
+typedef struct {
+    Network *network;
+    Buffer output_gradient;
+    Buffer seen; /* the result: one float4 a pixel, with colour in [0, 1] */
+} Fgn;
+
+/* `name` is for messages. */
+void fgn_open(Device *device, Fgn *fgn, const Weights *weights, const char *name);
+void fgn_close(Fgn *fgn);
+
+/* A rectangle of any size within a picture, which ring_crop can cut out. */
+Ring fgn_window(const SideeyeView *view, int left, int top, int width, int height);
+
+/* `colours` is one float4 a pixel, in [0, 1]. The fovea's pixels are kept. */
+void fgn_forward(Device *device, Fgn *fgn, const Ring *window, const Buffer *colours, NetworkMode mode);
+
+/* Adds to the network's gradients, given that of the result (one float4 a pixel) times `weight`. */
+void fgn_backward(Device *device, Fgn *fgn, const Ring *window, const Buffer *gradient, float weight);
+
+#endif
