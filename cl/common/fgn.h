@@ -2,9 +2,10 @@
 #ifndef SIDEEYE_CL_FGN_H
 #define SIDEEYE_CL_FGN_H
 
-#define FGN_INPUT_GAIN 2.0F    /* the network sees (colour - 0.5) times this */
-#define FGN_OUTPUT_GAIN 0.625F /* colour is 0.5 plus this times its output, so tanh reaches black and white  \
-                                */
+#define FGN_INPUT_GAIN 2.0F /* the network sees (colour - 0.5) times this */
+#define FGN_OUTPUT_GAIN                                                                                      \
+    0.625F /* colour is 0.5 plus this times its output, so tanh reaches black and white                      \
+            */
 #define FGN_MASK_UNIT_PX 256.0F
 #define FGN_MASK_LIMIT_PX                                                                                    \
     512.0F /* farther pixels count as this far, so no picture leaves the trained range */

@@ -50,7 +50,7 @@ typedef struct {
 } Device;
 
 SideeyeStatus device_open(const SideeyeSettings *settings, Device **device, SideeyeError *error);
-void device_close(Device **device);
+void device_close(Device **handle);
 
 static inline bool device_ok(const Device *device) {
     return device->error.status == SIDEEYE_OK;

@@ -11,11 +11,13 @@ static const float FIRST_OUTPUT_GAIN = 0.03F;
 
 #define CONV(name_, input_, channels_, kernel_, ...)                                                         \
     {                                                                                                        \
-        .name = name_, .op = LAYER_CONV, .input = input_, .channels = channels_, .kernel = kernel_,          \
+        .name = {name_}, .op = LAYER_CONV, .input = {input_}, .channels = (channels_), .kernel = (kernel_),  \
         __VA_ARGS__                                                                                          \
     }
 #define MODULATE(name_, input_, control_)                                                                    \
-    { .name = name_, .op = LAYER_MODULATE, .input = input_, .control = control_ }
+    {                                                                                                        \
+        .name = {name_}, .op = LAYER_MODULATE, .input = {input_}, .control = { control_ }                    \
+    }
 #define LEAKY .activation = ACTIVATION_LEAKY
 
 /* A U-Net at a half, a quarter and an eighth of the resolution, whose coarse levels steer the finer ones. */

@@ -1,0 +1,127 @@
+/* Twins of cl/view/rings.cl and blur.cl, on levels from 0 to 255. Errors are in levels. */
+#include "models/model.h"
+#include "reference/field.h"
+#include "reference/view_checks.h"
+#include "vision/rings.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static Field random_picture(Device *device, Random *random, int width, int height, Picture *picture) {
+    Field field = field_create(device, width, height, 3);
+    SideeyeImage image = {width, height, device_host_alloc(device, field_count(field), 1)};
+    for (size_t i = 0; image.pixels && i < field_count(field); i++)
+        field.values[i] = image.pixels[i] = (uint8_t)random_bits(random);
+    picture_upload(device, picture, &image);
+    free(image.pixels);
+    return field;
+}
+
+static double worst_level(Device *device, const Picture *actual, Field expected) {
+    uint8_t *pixels = device_host_alloc(device, field_count(expected), 1);
+    picture_download(device, actual, pixels);
+    double worst = device_ok(device) ? 0 : INFINITY;
+    for (size_t i = 0; device_ok(device) && i < field_count(expected); i++)
+        worst = fmax(worst, fabs(pixels[i] - fmin(fmax(expected.values[i], 0), UINT8_MAX)));
+    free(pixels);
+    return worst;
+}
+
+/* A model that changes nothing leaves the fade and the switch from each ring to the next. */
+static const Buffer *unchanged(Device *device, void *model, const Ring *ring, const Buffer *window) {
+    (void)device, (void)model, (void)ring;
+    return window;
+}
+
+static Field reference_rings(Device *device, Field picture, Ring ring, float farthest) {
+    Field halved = field_halve(device, picture);
+    Ring next = {.gaze_x = ring.gaze_x / 2, .gaze_y = ring.gaze_y / 2, .fovea = ring.fovea / 2};
+    Field outer =
+        farthest > RING_SWITCH_START_PX ? reference_rings(device, halved, next, farthest / 2) : (Field){0};
+    Field result = field_create(device, picture.width, picture.height, 3);
+    for (int y = 0; result.values && y < picture.height; y++)
+        for (int x = 0; x < picture.width; x++) {
+            float eccentricity = reference_eccentricity(&ring, (float)((x + 1) & ~1), (float)((y + 1) & ~1));
+            float fade = reference_ramp(eccentricity, RING_FADE_START_PX, RING_SWITCH_START_PX);
+            fade *= fade * (3 - 2 * fade);
+            float beyond = outer.values ? reference_ramp(eccentricity, RING_SWITCH_START_PX, RING_END_PX) : 0;
+            Sample soft = field_bicubic(halved, ((float)x + 0.5F) / 2, ((float)y + 0.5F) / 2);
+            Sample far =
+                field_bicubic(outer.values ? outer : halved, ((float)x + 0.5F) / 2, ((float)y + 0.5F) / 2);
+            for (int i = 0; i < 3; i++)
+                field_at(result, x, y)[i] =
+                    (1 - beyond) * ((1 - fade) * field_at(picture, x, y)[i] + fade * soft.at[i]) +
+                    beyond * far.at[i];
+        }
+    free(halved.values);
+    free(outer.values);
+    return result;
+}
+
+static double check_rings(Device *device, Random *random) {
+    Picture picture = {0};
+    Picture glance = {0};
+    Rings rings = {0};
+    int width = 1200 + random_below(random, 100);
+    Field field = random_picture(device, random, width, 9 + random_below(random, 20), &picture);
+    SideeyeView view = {.x = random_between(random, 0, (float)width), .y = -20, .fovea_px = 50};
+    rings_render(device, &rings, &picture, &view, unchanged, NULL, &glance);
+    Ring ring = {.gaze_x = (float)view.x, .gaze_y = (float)view.y, .fovea = (float)view.fovea_px};
+    Field expected = reference_rings(device, field, ring, (float)picture_farthest_px(&picture, &view));
+    double worst = worst_level(device, &glance, expected);
+    free(field.values);
+    free(expected.values);
+    rings_release(&rings);
+    buffer_release(&picture.pixels);
+    buffer_release(&glance.pixels);
+    return worst;
+}
+
+static Field reference_blur_axis(Device *device, Field from, const SideeyeView *view, double farthest,
+                                 bool across) {
+    enum { MAX_SIGMA_PX = 4, REACH_PX = 20 };
+    Field to = field_create(device, from.width, from.height, 3);
+    for (size_t i = 0; to.values && i < field_count(to); i++) {
+        int x = (int)i / 3 % from.width;
+        int y = (int)i / 3 / from.width;
+        double beyond = hypot(x + 0.5 - view->x, y + 0.5 - view->y) - view->fovea_px;
+        double sigma = fmax(1e-3, MAX_SIGMA_PX * beyond / (farthest - view->fovea_px));
+        double sum = 0;
+        double total = 0;
+        for (int step = -REACH_PX; step <= REACH_PX; step++) {
+            double weight = exp(-0.5 * step * step / (sigma * sigma));
+            sum += weight * field_at(from, x + step * across, y + step * !across)[i % 3];
+            total += weight;
+        }
+        to.values[i] = (float)(sum / total);
+    }
+    return to;
+}
+
+static double check_blur(Device *device, Random *random) {
+    Picture picture = {0};
+    Picture between = {0};
+    Picture glance = {0};
+    int width = 50 + random_below(random, 30);
+    Field field = random_picture(device, random, width, 30 + random_below(random, 30), &picture);
+    SideeyeView view = {.x = random_between(random, 0, 50), .y = 11.5, .fovea_px = 8};
+    blur_model.render(device, &between, &picture, &view, &glance);
+    double farthest = picture_farthest_px(&picture, &view);
+    Field across = reference_blur_axis(device, field, &view, farthest, true);
+    Field expected = reference_blur_axis(device, across, &view, farthest, false);
+    double worst = worst_level(device, &glance, expected);
+    free(field.values);
+    free(across.values);
+    free(expected.values);
+    blur_model.release(&between);
+    buffer_release(&picture.pixels);
+    buffer_release(&glance.pixels);
+    return worst;
+}
+
+/* The device rounds to whole levels after each step. */
+const KernelCheck picture_checks[] = {
+    {"rings", check_rings, 2, false},
+    {"blur", check_blur, 1.1, false},
+    {0},
+};

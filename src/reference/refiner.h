@@ -1,0 +1,16 @@
+/* Plain twins of cl/view/refiner.cl. */
+#ifndef SIDEEYE_REFERENCE_REFINER_H
+#define SIDEEYE_REFERENCE_REFINER_H
+
+#include "reference/texture.h"
+
+/* Both fill fields that the caller made. */
+void reference_blocks(Field shuffled, const ReferenceTexture *texture, const Ring *ring, Field blocks,
+                      Field gains);
+void reference_apply(Field shuffled, Field changes, Field gains, Field refined);
+
+/* One half of the summary: the near one, or the wide one. */
+Sample reference_summary(const ReferenceTexture *wanted, const ReferenceTexture *got, const Ring *ring,
+                         int column, int row, bool wide);
+
+#endif

@@ -1,0 +1,224 @@
+#include "models/refiner.h"
+#include "reference/disarray.h"
+#include "reference/refiner.h"
+#include "reference/view_checks.h"
+#include "vision/rings.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A window after one pass through an untrained refiner. Each twin starts from the device's own inputs. */
+typedef struct {
+    Ring ring;
+    Buffer buffer;
+    Refiner refiner;
+    Field window, shuffled, gains;
+    ReferenceTexture texture, shuffled_texture;
+} Scene;
+
+/* A blank strip, a straight edge and speckle of growing contrast, so that every rule of the disarray acts. */
+static Field draw_window(Device *device, Random *random, const Ring *ring) {
+    Field window = field_create(device, ring->width, ring->height, 4);
+    for (int y = 0; window.values && y < window.height; y++)
+        for (int x = 0; x < window.width; x++) {
+            float speckle = 0.25F * reference_ramp((float)x, 40, 90);
+            for (int channel = RED; channel <= BLUE; channel++)
+                field_at(window, x, y)[channel] =
+                    (x + y / 4 < 30 ? 0.9F : 0.4F) + speckle * random_between(random, -1, 1);
+        }
+    return window;
+}
+
+static Field read_window(Device *device, const Scene *scene, const Buffer *buffer) {
+    return field_read(device, buffer, scene->ring.width, scene->ring.height, 4);
+}
+
+static Field read_blocks(Device *device, const Scene *scene, const Buffer *buffer, int channels) {
+    return field_read(device, buffer, scene->ring.width / REFINER_BLOCK_PX,
+                      scene->ring.height / REFINER_BLOCK_PX, channels);
+}
+
+static Field read_guide(Device *device, const Scene *scene) {
+    Field cells = scene->texture.levels[0];
+    return field_read(device, &scene->refiner.disarray.guide, cells.width, cells.height, GUIDE_CHANNELS);
+}
+
+static void scene_open(Device *device, Random *random, Scene *scene) {
+    Ring *ring = &scene->ring;
+    *scene = (Scene){.ring = {.left = 32, .top = 16, .fovea = 24, .octave = 1}};
+    ring->width = ring->real_width = 136 + RING_SIZE_STEP_PX * random_below(random, 4);
+    ring->height = ring->real_height = 72 + RING_SIZE_STEP_PX * random_below(random, 4);
+    ring->gaze_x = random_between(random, -250, 20);
+    ring->gaze_y = random_between(random, 0, 70);
+    ring->seed = (unsigned)random_bits(random);
+    scene->window = draw_window(device, random, ring);
+    buffer_write(device, &scene->buffer, scene->window.values, ring_window_bytes(ring));
+    Weights weights = {0};
+    if (device_ok(device) && !refiner_create_weights(random_bits(random), &weights, &device->error))
+        refiner_open(device, &scene->refiner, &weights, "seeded weights");
+    weights_free(&weights);
+    if (!device_ok(device))
+        return;
+    refiner_forward(device, &scene->refiner, ring, &scene->buffer, NETWORK_TRAINING);
+    scene->shuffled = read_window(device, scene, &scene->refiner.disarray.shuffled);
+    scene->gains = read_blocks(device, scene, &scene->refiner.gains, 1);
+    scene->texture = reference_texture(device, scene->window);
+    scene->shuffled_texture = reference_texture(device, scene->shuffled);
+}
+
+static double with_scene(Device *device, Random *random, double (*check)(Device *, Scene *)) {
+    Scene scene;
+    scene_open(device, random, &scene);
+    double error = device_ok(device) ? check(device, &scene) : INFINITY;
+    buffer_release(&scene.buffer);
+    refiner_close(&scene.refiner);
+    free(scene.window.values);
+    free(scene.shuffled.values);
+    free(scene.gains.values);
+    reference_texture_free(&scene.texture);
+    reference_texture_free(&scene.shuffled_texture);
+    return error;
+}
+
+static double compare_and_free(Field actual, Field expected) {
+    double error = field_error(actual, expected);
+    free(actual.values);
+    free(expected.values);
+    return error;
+}
+
+/* For results that hang on thresholds, where rounding may tip a few choices. */
+static double share_unequal_and_free(Field actual, Field expected) {
+    double share = actual.values && expected.values ? 0 : INFINITY;
+    for (size_t i = 0; isfinite(share) && i < field_count(expected); i++)
+        share += !(fabsf(actual.values[i] - expected.values[i]) < 1e-3F) / (double)field_count(expected);
+    free(actual.values);
+    free(expected.values);
+    return share;
+}
+
+static double texture_error(Device *device, Scene *scene) {
+    const TextureMap *map = &scene->refiner.disarray.texture;
+    const int last = TEXTURE_LEVELS - 1;
+    Field all = field_read(device, &map->cells,
+                           map->layout.start[last] + map->layout.columns[last] * map->layout.rows[last], 1,
+                           TEXTURE_CHANNELS);
+    double worst = all.values ? 0 : INFINITY;
+    for (int level = 0; all.values && level < TEXTURE_LEVELS; level++) {
+        Field actual = {.values = field_at(all, map->layout.start[level], 0)};
+        worst = fmax(worst, field_error(actual, scene->texture.levels[level]));
+    }
+    free(all.values);
+    return worst;
+}
+
+static double guide_error(Device *device, Scene *scene) {
+    return compare_and_free(read_guide(device, scene),
+                            reference_guide(device, &scene->texture, &scene->ring));
+}
+
+static double paint_error(Device *device, Scene *scene) {
+    Field guide = read_guide(device, scene);
+    Field expected = reference_paint(device, scene->window, guide, &scene->ring);
+    free(guide.values);
+    return share_unequal_and_free(read_window(device, scene, &scene->refiner.disarray.painted), expected);
+}
+
+static double warp_error(Device *device, Scene *scene) {
+    Field painted = read_window(device, scene, &scene->refiner.disarray.painted);
+    Field expected = reference_warp(device, painted, &scene->ring);
+    free(painted.values);
+    return share_unequal_and_free(read_window(device, scene, &scene->refiner.disarray.shuffled), expected);
+}
+
+static double blocks_error(Device *device, Scene *scene) {
+    Field blocks = field_create(device, scene->gains.width, scene->gains.height, REFINER_BLOCK_CHANNELS);
+    Field gains = field_create(device, scene->gains.width, scene->gains.height, 1);
+    if (device_ok(device))
+        reference_blocks(scene->shuffled, &scene->shuffled_texture, &scene->ring, blocks, gains);
+    return fmax(compare_and_free(read_blocks(device, scene, network_input(scene->refiner.network, 0),
+                                             REFINER_BLOCK_CHANNELS),
+                                 blocks),
+                compare_and_free(read_blocks(device, scene, &scene->refiner.gains, 1), gains));
+}
+
+static double summary_error(Device *device, Scene *scene) {
+    int columns = scene->ring.width / REFINER_SUMMARY_PX;
+    int halves = 2 * columns * (scene->ring.height / REFINER_SUMMARY_PX);
+    Sample *expected = device_host_alloc(device, (size_t)halves, sizeof *expected);
+    for (int i = 0; expected && i < halves; i++)
+        expected[i] = reference_summary(&scene->texture, &scene->shuffled_texture, &scene->ring,
+                                        i / 2 % columns, i / 2 / columns, i % 2);
+    double error = buffer_error(device, network_input(scene->refiner.network, 1), (float *)expected,
+                                (size_t)halves * TEXTURE_CHANNELS);
+    free(expected);
+    return error;
+}
+
+static double apply_error(Device *device, Scene *scene) {
+    Field changes =
+        read_blocks(device, scene, network_output(scene->refiner.network), REFINER_BLOCK_CHANNELS);
+    Field expected = field_create(device, scene->ring.width, scene->ring.height, 4);
+    if (device_ok(device))
+        reference_apply(scene->shuffled, changes, scene->gains, expected);
+    free(changes.values);
+    return compare_and_free(read_window(device, scene, &scene->refiner.refined), expected);
+}
+
+static double weighted_result(const Scene *scene, Field changes, Field refined) {
+    reference_apply(scene->shuffled, changes, scene->gains, refined);
+    double sum = 0;
+    for (size_t i = 0; i < field_count(refined); i++)
+        sum += (double)refined.values[i] * scene->window.values[i];
+    return sum;
+}
+
+/* By finite differences, with the window standing in for the loss's gradient. */
+static double apply_gradient_error(Device *device, Scene *scene) {
+    enum { PROBES = 24 };
+    const float step = 0.01F;
+    const float weight = 0.5F;
+    Field changes =
+        read_blocks(device, scene, network_output(scene->refiner.network), REFINER_BLOCK_CHANNELS);
+    Field refined = field_create(device, scene->ring.width, scene->ring.height, 4);
+    refiner_backward(device, &scene->refiner, &scene->ring, &scene->buffer, weight);
+    Field gradient = read_blocks(device, scene, &scene->refiner.change_gradient, REFINER_BLOCK_CHANNELS);
+    float actual[PROBES] = {NAN};
+    float expected[PROBES] = {0};
+    for (int i = 0; device_ok(device) && i < PROBES; i++) {
+        float *change = field_at(changes, changes.width - 1 - i, i) + i % REFINER_BLOCK_CHANNELS;
+        double before = weighted_result(scene, changes, refined);
+        *change += step;
+        expected[i] = weight * (float)(weighted_result(scene, changes, refined) - before) / step;
+        actual[i] = gradient.values[change - changes.values];
+    }
+    free(changes.values);
+    free(refined.values);
+    free(gradient.values);
+    return relative_error(actual, expected, PROBES);
+}
+
+#define DEFINE_CHECK(name)                                                                                   \
+    static double check_##name(Device *device, Random *random) {                                             \
+        return with_scene(device, random, name##_error);                                                     \
+    }
+DEFINE_CHECK(texture)
+DEFINE_CHECK(guide)
+DEFINE_CHECK(paint)
+DEFINE_CHECK(warp)
+DEFINE_CHECK(blocks)
+DEFINE_CHECK(summary)
+DEFINE_CHECK(apply)
+DEFINE_CHECK(apply_gradient)
+
+const KernelCheck window_checks[] = {
+    {"texture map", check_texture, 1e-4, false},
+    {"disarray guide", check_guide, 2e-3, false},
+    {"disarray patches", check_paint, 0.02, false},
+    {"disarray warp", check_warp, 1e-3, false},
+    {"refiner blocks", check_blocks, 2e-3, false},
+    {"refiner summary", check_summary, 5e-3, false},
+    {"refiner output", check_apply, 1e-5, false},
+    {"refiner gradient", check_apply_gradient, 2e-3, false},
+    {0},
+};
