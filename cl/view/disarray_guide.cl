@@ -13,7 +13,9 @@ kernel void disarray_guide(global const float16 *map, TextureLayout layout, glob
     float16 near =
         texture_around(map, &layout, x, y, GUIDE_SIGMA_PX + GUIDE_SIGMA_ECCENTRICITIES * eccentricity);
     float contrast = sqrt(texture_variance(near) + GUIDE_CONTRAST_FLOOR * GUIDE_CONTRAST_FLOOR);
-    float energy = near.s8 + near.s9 + GUIDE_ENERGY_FLOOR;
+    // At the coarse scale alone, a line of small text would pass for a contour.
+    float3 tensor = near.s456 + near.s89a;
+    float energy = tensor.x + tensor.y + GUIDE_ENERGY_FLOOR;
 
     // Mean energy over mean magnitude is the height of the edges, however much blank space lies between them.
     float sigma = CORNERS_SIGMA_ECCENTRICITIES * eccentricity;
@@ -21,7 +23,7 @@ kernel void disarray_guide(global const float16 *map, TextureLayout layout, glob
     float edge = (wide.s8 + wide.s9 + GUIDE_ENERGY_FLOOR) / (wide.sb + GUIDE_ENERGY_FLOOR);
     float cells = 2 * M_PI_F * sigma * sigma / (TEXTURE_CELL_PX * TEXTURE_CELL_PX);
     guide[row * layout.columns[0] + column] =
-        (float8)(near.s012, contrast, (near.s8 - near.s9) / energy, 2 * near.sa / energy, sqrt(energy),
+        (float8)(near.s012, contrast, (tensor.x - tensor.y) / energy, 2 * tensor.z / energy, sqrt(energy),
                  cells * wide.sf / (edge * edge));
 }
 

@@ -77,8 +77,8 @@ static inline bool patch_fits(const Patch *patch, const Ring *ring, int2 shift) 
            patch->top + shift.y >= 0 && patch->bottom + shift.y < ring->real_height;
 }
 
-/* The standard deviation of exactly the pixels that a shift would bring. */
-static float patch_contrast(global const float4 *window, const Ring *ring, const Patch *patch, int2 shift) {
+/* The mean colour, then the contrast, of exactly the pixels that a shift would bring. */
+static float4 patch_tone(global const float4 *window, const Ring *ring, const Patch *patch, int2 shift) {
     float4 sum = 0, squares = 0;
     int count = 0;
     for (int y = patch->top; y <= patch->bottom; y++) {
@@ -89,5 +89,6 @@ static float patch_contrast(global const float4 *window, const Ring *ring, const
         }
     }
     sum /= count;
-    return sqrt(sum3(squares / count - sum * sum) / 3 + GUIDE_CONTRAST_FLOOR * GUIDE_CONTRAST_FLOOR);
+    float variance = sum3(squares / count - sum * sum) / 3;
+    return (float4)(sum.xyz, sqrt(variance + GUIDE_CONTRAST_FLOOR * GUIDE_CONTRAST_FLOOR));
 }

@@ -32,6 +32,14 @@ static inline int16 candidate_shifts(const Patch *patch, const PatchLattice *lat
     return convert_int16((float16)(x, y)) & (int16)(allowed, allowed);
 }
 
+/* The guide is too blurred to tell whether a small mark falls inside a patch or just beside it, or to tell
+ * two pale backgrounds apart next to dark text. The pixels themselves can. */
+static inline bool tones_agree(float4 a, float4 b) {
+    float contrast = LESSER(a.w, b.w);
+    return GREATER(a.w, b.w) <= MATCH_CONTRAST_RATIO * contrast &&
+           sqrt(sum3((a - b) * (a - b)) / 3) <= MATCH_COLOUR_CONTRASTS * contrast;
+}
+
 static int2 choose_shift(global const float4 *window, global const float8 *guide, const Ring *ring,
                          const PatchLattice *lattice, const Patch *patch, uint key) {
     float2 centre = probe_position(patch, lattice, 0);
@@ -44,7 +52,8 @@ static int2 choose_shift(global const float4 *window, global const float8 *guide
         wanted[i] = guide_at(guide, ring, probe_position(patch, lattice, i));
         tolerance += wanted[i].s3 * clutter * (MATCH_TOLERANCE_CONTRASTS / MATCH_PROBES);
     }
-    float allowed = tolerance * tolerance * MATCH_PROBES, contrast = patch_contrast(window, ring, patch, 0);
+    float allowed = tolerance * tolerance * MATCH_PROBES;
+    float4 tone = patch_tone(window, ring, patch, 0);
     int shifts[16];
     for (int candidate = 0; candidate < SHIFT_CANDIDATES; candidate++) {
         if (candidate % 8 == 0)
@@ -56,11 +65,7 @@ static int2 choose_shift(global const float4 *window, global const float8 *guide
         for (int i = 0; i < MATCH_PROBES && mismatch <= allowed; i++)
             mismatch += guide_mismatch(
                 guide_at(guide, ring, probe_position(patch, lattice, i) + convert_float2(shift)), wanted[i]);
-        if (mismatch > allowed)
-            continue;
-        // The guide is too blurred to tell whether a small mark falls inside the patch or just beside it.
-        float brought = patch_contrast(window, ring, patch, shift);
-        if (brought <= contrast * MATCH_CONTRAST_RATIO && contrast <= brought * MATCH_CONTRAST_RATIO)
+        if (mismatch <= allowed && tones_agree(tone, patch_tone(window, ring, patch, shift)))
             return shift;
     }
     return 0;

@@ -48,14 +48,17 @@ Field reference_guide(Device *device, const ReferenceTexture *texture, const Rin
         Sample near = reference_texture_around(texture, x, y,
                                                GUIDE_SIGMA_PX + GUIDE_SIGMA_ECCENTRICITIES * eccentricity);
         Sample wide = reference_texture_around(texture, x, y, sigma);
-        float energy = near.at[COARSE + XX] + near.at[COARSE + YY] + GUIDE_ENERGY_FLOOR;
+        float tensor[3];
+        for (int moment = XX; moment <= XY; moment++)
+            tensor[moment] = near.at[FINE + moment] + near.at[COARSE + moment];
+        float energy = tensor[XX] + tensor[YY] + GUIDE_ENERGY_FLOOR;
         float edge = (wide.at[COARSE + XX] + wide.at[COARSE + YY] + GUIDE_ENERGY_FLOOR) /
                      (wide.at[COARSE + MAGNITUDE] + GUIDE_ENERGY_FLOOR);
         float *cell = guide.values + i * GUIDE_CHANNELS;
         memcpy(cell, near.at, 3 * sizeof *cell);
         cell[CONTRAST] = hypotf(sqrtf(reference_variance(near)), GUIDE_CONTRAST_FLOOR);
-        cell[COS_TWICE] = (near.at[COARSE + XX] - near.at[COARSE + YY]) / energy;
-        cell[SIN_TWICE] = 2 * near.at[COARSE + XY] / energy;
+        cell[COS_TWICE] = (tensor[XX] - tensor[YY]) / energy;
+        cell[SIN_TWICE] = 2 * tensor[XY] / energy;
         cell[STRENGTH] = sqrtf(energy);
         cell[CORNERS] = 2 * (float)M_PI * powf(sigma / TEXTURE_CELL_PX / edge, 2) * wide.at[CORNER];
     }
@@ -163,20 +166,29 @@ static float mismatch(const Patch *patch, Point shift) {
     return sqrtf(squares / MATCH_PROBES) / contrast;
 }
 
-/* NaN if the shift would reach outside the picture. */
-static float pixel_contrast(const Patch *patch, Point shift) {
+/* Mean colour and contrast. NaN if the shift would reach outside the picture. */
+static Sample pixel_tone(const Patch *patch, Point shift) {
     Sample mean = {{0}};
     for (int i = 0; i < patch->count; i++) {
         Point from = {patch->pixels[i].x + shift.x, patch->pixels[i].y + shift.y};
         if (!is_real(patch->ring, from.x, from.y))
-            return NAN;
+            return (Sample){{NAN}};
         for (int channel = RED; channel <= BLUE; channel++) {
             float value = field_at(patch->window, from.x, from.y)[channel];
             mean.at[channel] += value / (float)patch->count;
             mean.at[SQUARES] += value * value / (float)(3 * patch->count);
         }
     }
-    return hypotf(sqrtf(reference_variance(mean)), GUIDE_CONTRAST_FLOOR);
+    mean.at[CONTRAST] = hypotf(sqrtf(reference_variance(mean)), GUIDE_CONTRAST_FLOOR);
+    return mean;
+}
+
+static bool tones_agree(Sample a, Sample b) {
+    float squares = 0;
+    for (int channel = RED; channel <= BLUE; channel++)
+        squares += powf(a.at[channel] - b.at[channel], 2);
+    return sqrtf(squares / 3) <= MATCH_COLOUR_CONTRASTS * fminf(a.at[CONTRAST], b.at[CONTRAST]) &&
+           fabsf(logf(a.at[CONTRAST] / b.at[CONTRAST])) <= logf(MATCH_CONTRAST_RATIO);
 }
 
 static Point choose_shift(const Patch *patch) {
@@ -196,8 +208,7 @@ static Point choose_shift(const Patch *patch) {
         Point shift = {(int)(reach * cosf(angle)), (int)(reach * sinf(angle))};
         if (length >= SHIFT_SHORTEST_ECCENTRICITIES && length <= SHIFT_LONGEST_ECCENTRICITIES &&
             (shift.x || shift.y) && mismatch(patch, shift) <= tolerance &&
-            fabsf(logf(pixel_contrast(patch, shift) / pixel_contrast(patch, none))) <=
-                logf(MATCH_CONTRAST_RATIO))
+            tones_agree(pixel_tone(patch, shift), pixel_tone(patch, none)))
             return shift;
     }
     return none;
