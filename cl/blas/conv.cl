@@ -1,4 +1,4 @@
-/* Around CLBlast's products, for `count` results of a pass from number `first`. */
+/* Around matrix products, for `count` results of a pass from number `first`. */
 
 /* Writes what each row of the packed filter multiplies, `run` channels of a tap to a work-item. Dimension 0
  * of the launch goes along memory: over results, or over rows if `by_result` is set. */
@@ -15,13 +15,17 @@ kernel void conv_gather_patches(ConvPass pass, int first, int count, int rows, i
         patches[i * step] = conv_patch_value(&pass, input, place, (int3)(tap.xy, tap.z + i));
 }
 
-kernel void conv_finish_products(ConvPass pass, int first, int count, const global float *products,
-                                 const global float *addend, global float *output) {
+/* Adds the bias too. A result's channels start every `pitch` floats of `products`. */
+kernel void conv_finish_products(ConvPass pass, int first, int count, const global float *products, int pitch,
+                                 const global float *parameters, const global float *addend,
+                                 global float *output) {
     int result = pixel_column(), channels = pass.filter.out_channels;
     if (result >= count || get_global_id(1) > 0)
         return;
     int2 place = conv_result_place(&pass, first + result);
-    for (int c = first_channel(); c < channels; c += CHANNEL_BLOCK)
-        conv_finish(&pass, load_channels(products + result * channels + c, channels - c), place.x, place.y, c,
+    for (int c = first_channel(); c < channels; c += CHANNEL_BLOCK) {
+        Channels sum = load_channels(products + result * pitch + c, channels - c);
+        conv_finish(&pass, sum + conv_bias(&pass.filter, parameters, c), place.x, place.y, c, parameters,
                     addend, output);
+    }
 }

@@ -26,18 +26,44 @@ static inline float conv_patch_value(const ConvPass *pass, const global float *i
     return inside ? input[(y * pass->in_width + x) * pass->filter.in_channels + tap.z] : 0;
 }
 
+/* A minimax ratio of polynomials, within 4e-7 of tanh. It is several times as fast as the built-in one. */
+INLINED Channels fast_tanh(Channels x) {
+    const float flat = 9; /* beyond this, tanh rounds to one */
+    x = x > flat ? flat : x;
+    x = x < -flat ? -flat : x;
+    Channels s = x * x;
+    return x * (1 + s * (0.133839801f + s * (0.00349899614f + s * (2.0661264e-5f + s * 1.34198235e-8f)))) /
+           (1 + s * (0.46717301f + s * (0.0258902069f + s * (0.000329103845f + s * 7.80472988e-7f))));
+}
+
+INLINED Channels conv_bias(const ConvFilter *filter, const global float *parameters, int channel) {
+    if (filter->bias == CONV_NO_BIAS)
+        return 0;
+    return load_channels(parameters + filter->bias + channel, filter->out_channels - channel);
+}
+
 /* The epilogue, for a sum that has its bias. `addend` may be null, or the output itself. */
-INLINED void conv_finish(const ConvPass *pass, Channels sum, int x, int y, int channel,
-                         const global float *addend, global float *output) {
-    int channels = pass->filter.out_channels;
-    int index = (pass->out_first + x * pass->out_step + y * pass->out_pitch) * channels + channel;
-    if (addend)
-        sum += load_channels(addend + index, channels - channel);
+INLINED void conv_finish_pixel(const ConvPass *pass, Channels sum, int pixel, int channel,
+                               const global float *parameters, const global float *addend,
+                               global float *output) {
+    int index = pixel * pass->filter.out_channels + channel, remaining = pass->filter.out_channels - channel;
+    if (pass->mask.used)
+        sum += load_channels(parameters + pass->mask.bias + channel, remaining) +
+               load_channels(parameters + pass->mask.weight + channel, remaining) *
+                   addend[pass->mask.first + pixel];
+    else if (addend)
+        sum += load_channels(addend + index, remaining);
     if (pass->activation == ACTIVATION_LEAKY)
         sum = sum > 0 ? sum : sum * LEAKY_SLOPE;
     else if (pass->activation == ACTIVATION_TANH)
-        sum = tanh(sum);
-    store_channels(sum, output + index, channels - channel);
+        sum = fast_tanh(sum);
+    store_channels(sum, output + index, remaining);
+}
+
+INLINED void conv_finish(const ConvPass *pass, Channels sum, int x, int y, int channel,
+                         const global float *parameters, const global float *addend, global float *output) {
+    conv_finish_pixel(pass, sum, pass->out_first + x * pass->out_step + y * pass->out_pitch, channel,
+                      parameters, addend, output);
 }
 
 #if GPU_SHAPE

@@ -10,6 +10,12 @@ typedef struct {
     int bias; /* where the biases start, or CONV_NO_BIAS */
 } ConvFilter;
 
+/* A 1x1 convolution of a one-channel mask, worked out where it is added. `weight` and `bias` are in the flat
+ * parameters, and the output's first pixel is pixel `first` of the mask. */
+typedef struct {
+    int used, weight, bias, first;
+} ConvMask;
+
 /* One sweep of a filter over an input. Result (x, y) has its first tap at (left, top) + stride * (x, y), and
  * is pixel out_first + x * out_step + y * out_pitch of the output. */
 typedef struct {
@@ -18,6 +24,7 @@ typedef struct {
     int stride, left, top;
     int out_first, out_step, out_pitch;
     int activation;
+    ConvMask mask; /* if used, the addend is the mask */
 } ConvPass;
 
 enum {

@@ -39,7 +39,7 @@ kernel void conv_unpack_gradient(ConvFilter filter, int block, int slices, const
     for (int tap = 0; tap < filter.taps_x * filter.taps_y; tap++)
         gradients[conv_parameter_index(&filter, tap, in, out)] +=
             sum_slices(packed + (tap * filter.in_channels + in) * block, slices, size);
-    if (in == 0)
+    if (in == 0 && filter.bias != CONV_NO_BIAS)
         gradients[filter.bias + out] += sum_slices(packed + conv_depth(&filter) * block, slices, size);
 }
 

@@ -32,8 +32,8 @@ static inline void conv_load_weights(const ConvFilter *filter, const global floa
 
 /* A work-group for each tile of results (0) and of output channels (1). */
 kernel __attribute__((reqd_work_group_size(CONV_GROUP, 1, 1))) void
-conv_direct(ConvPass pass, const global float *input, const global float *packed, const global float *addend,
-            global float *output) {
+conv_direct(ConvPass pass, const global float *input, const global float *packed,
+            const global float *parameters, const global float *addend, global float *output) {
     local ConvTiles tiles;
     int first_result = get_group_id(0) * CONV_TILE_LONG, first_out = get_group_id(1) * CONV_TILE_CHANNELS;
     int load_row = get_local_id(0) % CONV_TILE_DEPTH, load_result = get_local_id(0) / CONV_TILE_DEPTH;
@@ -64,7 +64,7 @@ conv_direct(ConvPass pass, const global float *input, const global float *packed
             if (place.y < pass.rows && out < pass.filter.out_channels)
                 conv_finish(&pass,
                             sums[i][j] + packed[conv_packed_index(&pass.filter, CHANNEL_BLOCK, depth, out)],
-                            place.x, place.y, out, addend, output);
+                            place.x, place.y, out, parameters, addend, output);
         }
     }
 }
@@ -110,7 +110,7 @@ INLINED void conv_sum_tile(const ConvPass *pass, const global float *input, cons
 
 /* A work-item for each strip (0) of each row (1). A pixel's worth of zeros follows the packed filter. */
 kernel void conv_direct(ConvPass pass, const global float *input, const global float *packed,
-                        const global float *addend, global float *output) {
+                        const global float *parameters, const global float *addend, global float *output) {
     int start = get_global_id(0) * CONV_STRIP, y = get_global_id(1);
     int end = start + CONV_STRIP < pass.columns ? start + CONV_STRIP : pass.columns;
     const global float *zeros = packed + conv_packed_count(&pass.filter, CHANNEL_BLOCK);
@@ -121,7 +121,7 @@ kernel void conv_direct(ConvPass pass, const global float *input, const global f
             conv_sum_tile(&pass, input, (const global float16 *)weights, zeros, x, y, sums);
 #pragma nounroll
             for (int i = 0; i < CONV_SUMS && x + i < end; i++)
-                conv_finish(&pass, sums[i], x + i, y, out, addend, output);
+                conv_finish(&pass, sums[i], x + i, y, out, parameters, addend, output);
         }
     }
 }

@@ -115,7 +115,8 @@ INLINED void winograd_multiply(const WinogradBlock *inputs, int blocks, const gl
 
 /* `products` points at the tile's first point in a WinogradBlock. */
 INLINED void winograd_finish(const ConvPass *pass, const float16 *products, float16 bias, int2 corner,
-                             int out, const global float *addend, global float *output) {
+                             int out, const global float *parameters, const global float *addend,
+                             global float *output) {
     float16 rows[WINOGRAD_SIDE][WINOGRAD_SPAN];
 #pragma nounroll
     for (int x = 0; x < WINOGRAD_SPAN; x++)
@@ -126,14 +127,14 @@ INLINED void winograd_finish(const ConvPass *pass, const float16 *products, floa
         winograd_output_line(rows[y], 1, sums, 1);
 #pragma nounroll
         for (int x = 0; x < WINOGRAD_SIDE && corner.x + x < pass->columns; x++)
-            conv_finish(pass, sums[x] + bias, corner.x + x, corner.y + y, out, addend, output);
+            conv_finish(pass, sums[x] + bias, corner.x + x, corner.y + y, out, parameters, addend, output);
     }
 }
 
 /* A work-item for each CONV_SUMS tiles, which are numbered row by row. */
 kernel void conv_winograd(ConvPass pass, const global float *restrict input,
-                          const global float *restrict packed, const global float *addend,
-                          global float *output) {
+                          const global float *restrict packed, const global float *parameters,
+                          const global float *addend, global float *output) {
     int tiles_across = (pass.columns + WINOGRAD_SIDE - 1) / WINOGRAD_SIDE;
     int blocks = pass.filter.in_channels / CHANNEL_BLOCK;
     int2 corners[CONV_SUMS];
@@ -152,8 +153,8 @@ kernel void conv_winograd(ConvPass pass, const global float *restrict input,
         winograd_multiply(inputs, blocks, weights, products);
 #pragma nounroll
         for (int i = 0; i < CONV_SUMS; i++)
-            winograd_finish(&pass, &products[0][i], weights[conv_depth(&layout)], corners[i], out, addend,
-                            output);
+            winograd_finish(&pass, &products[0][i], weights[conv_depth(&layout)], corners[i], out, parameters,
+                            addend, output);
     }
 }
 

@@ -6,7 +6,7 @@
 #ifndef SIDEEYE_DEVICE_DEVICE_H
 #define SIDEEYE_DEVICE_DEVICE_H
 
-#include "sideeye.h"
+#include "device/tuning.h"
 
 #include <CL/cl.h>
 
@@ -41,6 +41,7 @@ typedef struct {
     bool gpu_shape;   /* kernels see it as GPU_SHAPE, 0 or 1 */
     int native_lanes; /* floats in a vector register; kernels see it as NATIVE_LANES */
     size_t max_buffer_bytes;
+    Tuning tuning;
     SideeyeError error;
     Program programs[DEVICE_MAX_PROGRAMS];
     Kernel kernels[DEVICE_MAX_KERNELS];

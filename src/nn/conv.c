@@ -8,11 +8,16 @@ void conv_workspace_release(ConvWorkspace *workspace) {
         buffer_release(&workspace->scratch[i]);
 }
 
+static void release_packed(PackedFilter *packed) {
+    for (int i = 0; i < CONV_MAX_PIECES; i++)
+        buffer_release(&packed->pieces[i]);
+}
+
 void conv_release(Conv *conv) {
     conv_parameters_changed(conv);
-    buffer_release(&conv->forward.buffer);
+    release_packed(&conv->forward);
     for (int i = 0; i < COUNT_OF(conv->backward); i++)
-        buffer_release(&conv->backward[i].buffer);
+        release_packed(&conv->backward[i]);
 }
 
 void conv_parameters_changed(Conv *conv) {
@@ -24,10 +29,6 @@ void conv_parameters_changed(Conv *conv) {
 TensorSize conv_output_size(const Conv *conv) {
     return (TensorSize){divide_up(conv->width, conv->spec.stride), divide_up(conv->height, conv->spec.stride),
                         conv->spec.out_channels};
-}
-
-static int padding(const ConvSpec *spec) {
-    return (spec->kernel - 1) / 2;
 }
 
 static ConvPass forward_pass(const Conv *conv) {
@@ -50,8 +51,8 @@ static ConvPass forward_pass(const Conv *conv) {
         .columns = out.width,
         .rows = out.height,
         .stride = spec->stride,
-        .left = -padding(spec),
-        .top = -padding(spec),
+        .left = -conv_padding(spec),
+        .top = -conv_padding(spec),
         .out_step = 1,
         .out_pitch = out.width,
         .activation = (int)spec->activation,
@@ -64,7 +65,7 @@ typedef struct {
 } PhaseTaps;
 
 static PhaseTaps phase_taps(const ConvSpec *spec, int phase) {
-    int padded = phase + padding(spec);
+    int padded = phase + conv_padding(spec);
     int first_tap = padded % spec->stride;
     int taps = divide_up(spec->kernel - first_tap, spec->stride);
     return (PhaseTaps){taps, first_tap + (taps - 1) * spec->stride, padded / spec->stride - (taps - 1)};
@@ -101,9 +102,22 @@ static ConvPass backward_pass(const Conv *conv, int phase_x, int phase_y) {
     };
 }
 
+bool conv_uses_clblast(const Device *device, ConvClass kind) {
+    SideeyeGemm gemm = device->settings.gemm;
+    if (gemm == SIDEEYE_GEMM_AUTO)
+        gemm = device->tuning.backends[kind];
+    if (gemm == SIDEEYE_GEMM_AUTO)
+        return device->info.is_gpu && (kind == CONV_LARGE || kind == CONV_POINTWISE);
+    return gemm == SIDEEYE_GEMM_CLBLAST;
+}
+
 /* The choice ignores the size, so that a packed filter outlasts a change of it. */
 static const ConvAlgorithm *choose_algorithm(const Device *device, const ConvPass *pass) {
-    if (device->settings.gemm == SIDEEYE_GEMM_CLBLAST)
+    if (conv_fourier_suits(device, pass))
+        return &conv_fourier;
+    if (conv_pointwise_suits(pass))
+        return &conv_pointwise;
+    if (conv_uses_clblast(device, CONV_SMALL))
         return &conv_clblast;
     return conv_winograd_suits(device, pass) ? &conv_winograd : &conv_direct;
 }
@@ -112,9 +126,9 @@ static void run_pass(ConvWorkspace *workspace, ConvPass pass, PackedFilter *pack
                      const Buffer *addend, Buffer *output) {
     const ConvAlgorithm *algorithm = choose_algorithm(workspace->device, &pass);
     if (!packed->fresh)
-        algorithm->pack(workspace, pass.filter, &packed->buffer);
+        algorithm->pack(workspace, pass.filter, packed->pieces);
     packed->fresh = device_ok(workspace->device);
-    algorithm->run(workspace, pass, (ConvOperands){input, &packed->buffer, addend, output});
+    algorithm->run(workspace, pass, (ConvOperands){input, packed->pieces, addend, output});
 }
 
 void conv_forward(ConvWorkspace *workspace, Conv *conv, const Buffer *input, const Buffer *addend,
@@ -122,6 +136,30 @@ void conv_forward(ConvWorkspace *workspace, Conv *conv, const Buffer *input, con
     ConvPass pass = forward_pass(conv);
     workspace->device->work.direct += conv_multiply_adds(&pass);
     run_pass(workspace, pass, &conv->forward, input, addend, output);
+}
+
+void conv_forward_band(ConvWorkspace *workspace, Conv *conv, ConvBand band, const Buffer *input,
+                       const ConvSpec *mask_layer, const Buffer *mask, Buffer *output) {
+    ConvPass pass = forward_pass(conv);
+    pass.in_height = band.in_end - band.in_first;
+    pass.top += band.first - band.in_first;
+    pass.rows = band.end - band.first;
+    pass.out_first = (band.first - band.out_first) * pass.out_pitch;
+    if (mask_layer)
+        pass.mask = (ConvMask){true, mask_layer->weight_start, mask_layer->bias_start,
+                               band.out_first * pass.out_pitch};
+    workspace->device->work.direct += conv_multiply_adds(&pass);
+    run_pass(workspace, pass, &conv->forward, input, mask_layer ? mask : NULL, output);
+}
+
+BandHeight conv_band_height(const Device *device, const Conv *conv) {
+    enum { PLAIN_BAND_PIXELS = 1 << 15 };
+    ConvPass pass = forward_pass(conv);
+    if (choose_algorithm(device, &pass) != &conv_fourier)
+        return (BandHeight){1, divide_up(PLAIN_BAND_PIXELS, conv->width)};
+    int step = conv_fourier_step(conv->spec.kernel);
+    return (BandHeight){
+        step, step * max_int(1, conv_fourier_batch(device, &pass.filter) / divide_up(conv->width, step))};
 }
 
 void conv_backward_epilogue(ConvWorkspace *workspace, const Conv *conv, const Buffer *output,

@@ -12,20 +12,33 @@ typedef struct {
 } ConvOperands;
 
 typedef struct {
-    /* The result serves passes of every size. */
+    /* The result serves passes of every size. There is room for CONV_MAX_PIECES buffers. */
     void (*pack)(ConvWorkspace *workspace, ConvFilter filter, Buffer *packed);
     void (*run)(ConvWorkspace *workspace, ConvPass pass, ConvOperands operands);
     void (*add_filter_gradient)(ConvWorkspace *workspace, ConvPass pass, const Buffer *input,
                                 const Buffer *sum_gradient, Buffer *gradients);
 } ConvAlgorithm;
 
-extern const ConvAlgorithm conv_direct, conv_winograd, conv_clblast;
+extern const ConvAlgorithm conv_direct, conv_winograd, conv_clblast, conv_fourier, conv_pointwise;
+
+/* By the settings, or else the tuning, or else the kind of device. */
+bool conv_uses_clblast(const Device *device, ConvClass kind);
 
 static inline double conv_multiply_adds(const ConvPass *pass) {
     return (double)pass->columns * pass->rows * conv_depth(&pass->filter) * pass->filter.out_channels;
 }
 
 bool conv_winograd_suits(const Device *device, const ConvPass *pass);
+bool conv_fourier_suits(const Device *device, const ConvPass *pass);
+bool conv_pointwise_suits(const ConvPass *pass);
+
+/* The results along one side of a tile, and the most tiles in a product. */
+int conv_fourier_step(int taps);
+int conv_fourier_batch(const Device *device, const ConvFilter *filter);
+
+/* The bias and epilogue for `count` results from number `first`, which lie `pitch` floats apart. */
+void conv_finish_products(ConvWorkspace *workspace, ConvPass pass, int first, int count,
+                          const Buffer *products, int pitch, ConvOperands operands);
 
 void conv_direct_filter_gradient(ConvWorkspace *workspace, ConvPass pass, const Buffer *input,
                                  const Buffer *sum_gradient, Buffer *gradients);

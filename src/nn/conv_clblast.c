@@ -34,10 +34,6 @@ static void gather_patches(ConvWorkspace *workspace, ConvPass pass, int first, i
 /* Multiplies `gemm.a` by the patches, into the products. */
 static void multiply(ConvWorkspace *workspace, Gemm gemm) {
     Device *device = workspace->device;
-    if (!workspace->clblast_ready && device_ok(device)) {
-        gemm_prepare(device);
-        workspace->clblast_ready = device_ok(device);
-    }
     gemm.b = &workspace->scratch[PATCHES];
     gemm.c = &workspace->scratch[PRODUCTS];
     buffer_reserve(device, gemm.c, (size_t)gemm.m * (size_t)gemm.n * sizeof(float));
@@ -49,10 +45,20 @@ static void pack(ConvWorkspace *workspace, ConvFilter filter, Buffer *packed) {
                      packed);
 }
 
+void conv_finish_products(ConvWorkspace *workspace, ConvPass pass, int first, int count,
+                          const Buffer *products, int pitch, ConvOperands operands) {
+    LAUNCH(workspace->device, "blas/conv_finish_products", grid_channels(workspace->device, count, 1),
+           STRUCT(pass), INT(first), INT(count), MEMORY(products), INT(pitch), MEMORY(workspace->parameters),
+           MEMORY(operands.addend), MEMORY(operands.output));
+}
+
 static void run(ConvWorkspace *workspace, ConvPass pass, ConvOperands operands) {
     Device *device = workspace->device;
     int results = pass.columns * pass.rows;
     int chunk = chunk_results(device, &pass);
+    device->work.executed += conv_multiply_adds(&pass);
+    ConvPass biased = pass; // the packed filter has a row of biases
+    biased.filter.bias = CONV_NO_BIAS;
     for (int first = 0; first < results; first += chunk) {
         int count = min_int(chunk, results - first);
         gather_patches(workspace, pass, first, count, false, operands.input);
@@ -60,9 +66,8 @@ static void run(ConvWorkspace *workspace, ConvPass pass, ConvOperands operands) 
                                    .n = count,
                                    .k = matrix_rows(&pass.filter),
                                    .a = operands.packed});
-        LAUNCH(device, "blas/conv_finish_products", grid_channels(device, count, 1), STRUCT(pass), INT(first),
-               INT(count), MEMORY(&workspace->scratch[PRODUCTS]), MEMORY(operands.addend),
-               MEMORY(operands.output));
+        conv_finish_products(workspace, biased, first, count, &workspace->scratch[PRODUCTS],
+                             pass.filter.out_channels, operands);
     }
 }
 

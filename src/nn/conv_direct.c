@@ -35,7 +35,7 @@ static void run(ConvWorkspace *workspace, ConvPass pass, ConvOperands operands) 
     Grid grid = device->gpu_shape ? grid_tiles(pass.columns * pass.rows, pass.filter.out_channels)
                                   : grid_groups(divide_up(pass.columns, CONV_STRIP), pass.rows, 1, 1, 1);
     LAUNCH(device, "view/conv_direct", grid, STRUCT(pass), MEMORY(operands.input), MEMORY(operands.packed),
-           MEMORY(operands.addend), MEMORY(operands.output));
+           MEMORY(workspace->parameters), MEMORY(operands.addend), MEMORY(operands.output));
 }
 
 void conv_direct_filter_gradient(ConvWorkspace *workspace, ConvPass pass, const Buffer *input,

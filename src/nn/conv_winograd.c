@@ -26,8 +26,8 @@ static void run(ConvWorkspace *workspace, ConvPass pass, ConvOperands operands) 
     workspace->device->work.executed +=
         (double)tiles * WINOGRAD_SPAN * WINOGRAD_SPAN * pass.filter.in_channels * pass.filter.out_channels;
     LAUNCH(workspace->device, "view/conv_winograd", grid_groups(divide_up(items, rows), rows, 1, 1, 1),
-           STRUCT(pass), MEMORY(operands.input), MEMORY(operands.packed), MEMORY(operands.addend),
-           MEMORY(operands.output));
+           STRUCT(pass), MEMORY(operands.input), MEMORY(operands.packed), MEMORY(workspace->parameters),
+           MEMORY(operands.addend), MEMORY(operands.output));
 }
 
 const ConvAlgorithm conv_winograd = {pack, run, conv_direct_filter_gradient};

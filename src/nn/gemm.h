@@ -16,10 +16,17 @@ typedef struct {
     bool accumulate;
 } Gemm;
 
-/* Call it before the first product: it tunes CLBlast for a CPU, and warns the user of the wait. */
-void gemm_prepare(Device *device);
+/* The multiples that spare CLBlast its copies. On an untuned GPU they are a guess. */
+typedef struct {
+    int m, n, k;
+} GemmTiles;
+GemmTiles gemm_tiles(const Device *device);
 
 /* `scratch` grows as needed, to hold padded copies of the operands. */
 void gemm_run(Device *device, Gemm gemm, Buffer *scratch);
+
+/* `count` products whose operands follow one another without gaps, from the start of their buffers: CLBlast's
+ * fast kernel ignores any other offset or stride. */
+void gemm_run_batch(Device *device, Gemm gemm, int count);
 
 #endif

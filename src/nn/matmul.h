@@ -1,0 +1,25 @@
+/* Batches of matrix products, through either back end. */
+#ifndef SIDEEYE_NN_MATMUL_H
+#define SIDEEYE_NN_MATMUL_H
+
+#include "nn/tensor.h"
+
+#include "cl/large/layout.h"
+
+typedef struct {
+    bool clblast;
+    MatmulShape shape;
+} Matmul;
+
+/* The back end chooses how the right operand and the result lie. Their columns are padded. */
+MatrixLayout matmul_right_layout(const Device *device, Matmul matmul);
+MatrixLayout matmul_result_layout(const Device *device, Matmul matmul);
+
+/* Makes room for the right operand, and clears what the back end reads beyond its depth. Then fill it. */
+void matmul_prepare_right(Device *device, Matmul matmul, Buffer *right);
+
+/* `scratch` and `result` grow as needed. */
+void matmul_run(Device *device, Matmul matmul, LeftLayout left_layout, const Buffer *left,
+                const Buffer *right, Buffer *scratch, Buffer *result);
+
+#endif
