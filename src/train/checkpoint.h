@@ -4,19 +4,21 @@
 
 #include "nn/weights.h"
 
-/* Everything that decides the course of a run, as text. */
+enum { RECIPE_PARTS = 2 };
+
+/* Everything that decides the course of a run, as text: the steps and pictures, then the pairs, if any. */
 typedef struct {
-    char text[WEIGHTS_NOTE_SIZE];
+    char parts[RECIPE_PARTS][WEIGHTS_NOTE_SIZE];
 } Recipe;
 
-Recipe recipe_of(const SideeyeTraining *training, uint64_t pictures_fingerprint);
+Recipe recipe_of(const SideeyeTraining *training, double learning_rate, uint64_t pictures_fingerprint);
 
 /* Notes the recipe, the step and the loss in `weights`, and writes them. */
 SideeyeStatus checkpoint_write(const char *path, Weights *weights, const Recipe *recipe,
                                const SideeyeTrainingProgress *progress, SideeyeError *error);
 
-/* Refuses a checkpoint of another recipe. */
-SideeyeStatus checkpoint_read(const char *path, const Recipe *recipe, Weights *weights, int *step,
+/* Refuses what is not a checkpoint of this recipe. `path` is for messages. */
+SideeyeStatus checkpoint_step(const char *path, const Weights *weights, const Recipe *recipe, int *step,
                               SideeyeError *error);
 
 #endif

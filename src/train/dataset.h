@@ -1,32 +1,22 @@
-/* Training examples: random crops of a list of pictures, each with a random view. */
+/* The pictures of a run, and which of them are held out. */
 #ifndef SIDEEYE_TRAIN_DATASET_H
 #define SIDEEYE_TRAIN_DATASET_H
 
 #include "base/random.h"
 #include "sideeye.h"
 
-typedef struct {
-    const char *const *paths;
-    int count;
-    int crop_px;
-} Dataset;
+/* Reads every picture and target once, so that a bad one stops training before it starts. The fingerprint
+ * changes with any one's pixels or place in the list, but not with its path. */
+SideeyeStatus dataset_check(const SideeyeTraining *training, uint64_t *fingerprint, SideeyeError *error);
 
-typedef struct {
-    SideeyeImage crop; /* the caller allocates it, crop_px a side */
-    SideeyeView view;
-} Example;
+/* Refuses a target whose size is not its picture's. The caller frees it, even after a failure. */
+SideeyeStatus dataset_read_target(const SideeyeTraining *training, int index, const SideeyeImage *picture,
+                                  SideeyeImage *target, SideeyeError *error);
 
-/* Reads every picture once, so that a bad one stops training before it starts. The fingerprint changes with
- * any picture's pixels or place in the list, but not with its path. */
-SideeyeStatus dataset_check(const Dataset *dataset, uint64_t *fingerprint, SideeyeError *error);
+int dataset_held_out_count(int picture_count);
 
-int dataset_held_out_count(const Dataset *dataset);
-
-/* Indexes into `paths`. No picture is both. */
-int dataset_held_out_picture(const Dataset *dataset, int number);
-int dataset_training_picture(const Dataset *dataset, Random *random);
-
-SideeyeStatus dataset_draw(const Dataset *dataset, int picture, Random *random, Example *example,
-                           SideeyeError *error);
+/* No picture is both. */
+int dataset_held_out_picture(int picture_count, int number);
+int dataset_training_picture(int picture_count, Random *random);
 
 #endif

@@ -1,24 +1,24 @@
-/* The loss of `fast` on one example: the statistic error of its result against the crop. */
+/* What the trainer needs of a model. Failures are recorded on the device. */
 #ifndef SIDEEYE_TRAIN_OBJECTIVE_H
 #define SIDEEYE_TRAIN_OBJECTIVE_H
 
-#include "models/refiner.h"
-#include "train/dataset.h"
-#include "vision/picture.h"
-#include "vision/statistics/statistics.h"
+#include "api/context.h"
+#include "base/random.h"
+#include "nn/network.h"
 
-/* All zeros is closed. */
 typedef struct {
-    Refiner refiner;
-    Statistics *statistics;
-    Picture crop;
-    Buffer window, gradient;
+    const char *model;
+    size_t state_bytes; /* handed to the last three functions, zeroed at first */
+    SideeyeStatus (*first_weights)(const SideeyeTraining *training, Weights *weights, SideeyeError *error);
+    double (*default_learning_rate)(const Weights *weights);
+    /* Returns the network, which the state owns. `name` is for messages. */
+    Network *(*open)(SideeyeContext *context, void *state, const SideeyeTraining *training,
+                     const Weights *weights, const char *name);
+    /* On a random crop of a picture. If `learn`, it also adds the loss's gradient to the network's. */
+    double (*loss)(Device *device, void *state, int picture, Random *random, bool learn);
+    void (*release)(void *state);
 } Objective;
 
-void objective_open(Device *device, Objective *objective, const Weights *weights, const char *name);
-void objective_close(Objective *objective);
-
-/* If `learn`, it also adds the loss's gradient to the network's. */
-double objective_loss(Device *device, Objective *objective, const Example *example, bool learn);
+extern const Objective fast_objective, pair_objective;
 
 #endif

@@ -1,16 +1,14 @@
-#include "api/context.h"
-#include "base/error.h"
 #include "base/numbers.h"
 #include "nn/adam.h"
 #include "train/checkpoint.h"
-#include "train/objective.h"
+#include "train/dataset.h"
+#include "train/settings.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-enum { WARM_UP_STEPS = 40, CROP_STEP_PX = 32, MAX_CROP_PX = 1024, MAX_BATCH = 1024, MAX_HELD_OUT = 100 };
+enum { WARM_UP_STEPS = 40, MAX_HELD_OUT = 100 };
 static const double DECAY_SHARE = 0.6; /* of the run, at its end, over which the rate falls linearly */
 static const double LAST_RATE_SHARE = 0.01;
 static const float MAX_GRADIENT_NORM = 0.5F;
@@ -18,68 +16,39 @@ static const float MAX_GRADIENT_NORM = 0.5F;
 typedef struct {
     Device *device;
     const SideeyeTraining *settings;
-    Dataset dataset;
+    const Objective *objective;
+    void *state; /* the objective's, which owns the network */
+    Network *network;
+    double peak_rate;
     Recipe recipe;
     Weights weights;
-    Objective objective;
     Adam adam;
-    Example example;
     SideeyeTrainingProgress progress;
 } Trainer;
 
-SideeyeTraining sideeye_default_training(void) {
-    return (SideeyeTraining){
-        .steps = 10000, .batch = 4, .crop_px = 192, .checkpoint_steps = 500, .learning_rate = 2e-3};
-}
-
-static SideeyeStatus check_settings(const SideeyeTraining *settings, SideeyeError *error) {
-    if (settings->picture_count < 2)
-        return error_set(error, SIDEEYE_ERROR_ARGUMENT,
-                         "training needs at least 2 pictures, one to hold out");
-    if (!settings->weights_path || !settings->checkpoint_path)
-        return error_set(error, SIDEEYE_ERROR_ARGUMENT,
-                         "training needs paths for its weights and checkpoint");
-    if (settings->steps < 1 || settings->checkpoint_steps < 1)
-        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "step counts must be at least 1");
-    if (settings->batch < 1 || settings->batch > MAX_BATCH)
-        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the batch must be from 1 to %d", MAX_BATCH);
-    if (settings->crop_px < CROP_STEP_PX || settings->crop_px > MAX_CROP_PX ||
-        settings->crop_px % CROP_STEP_PX)
-        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the crop must be a multiple of %d px, up to %d",
-                         CROP_STEP_PX, MAX_CROP_PX);
-    if (!(settings->learning_rate > 0 && settings->learning_rate <= 1))
-        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the learning rate must be above 0 and at most 1");
-    if (!settings->resume && access(settings->checkpoint_path, F_OK) == 0)
-        return error_set(error, SIDEEYE_ERROR_FILE, "%s: holds an unfinished run; resume it or remove it",
-                         settings->checkpoint_path);
-    return SIDEEYE_OK;
-}
-
 static double example_loss(Trainer *trainer, int picture, Random *random, bool learn) {
     Device *device = trainer->device;
-    if (!device_ok(device) ||
-        dataset_draw(&trainer->dataset, picture, random, &trainer->example, &device->error))
-        return NAN;
-    return objective_loss(device, &trainer->objective, &trainer->example, learn);
+    return device_ok(device) ? trainer->objective->loss(device, trainer->state, picture, random, learn) : NAN;
 }
 
 /* The same crops and views every time, whatever the seed, so that runs can be compared. */
 static double held_out_loss(Trainer *trainer) {
-    int available = dataset_held_out_count(&trainer->dataset);
+    int available = dataset_held_out_count(trainer->settings->picture_count);
     int count = min_int(available, MAX_HELD_OUT);
     double sum = 0;
     for (int i = 0; i < count; i++) {
         Random random = random_stream(UINT64_MAX, (uint64_t)i);
         int number = (int)((int64_t)i * available / count);
-        sum += example_loss(trainer, dataset_held_out_picture(&trainer->dataset, number), &random, false);
+        sum += example_loss(trainer, dataset_held_out_picture(trainer->settings->picture_count, number),
+                            &random, false);
     }
     return sum / count;
 }
 
-static double learning_rate(const SideeyeTraining *settings, int step) {
+static double learning_rate(const Trainer *trainer, int step) {
     double warm_up = fmin(1, (double)step / WARM_UP_STEPS);
-    double left = 1 - (double)step / settings->steps;
-    return settings->learning_rate * warm_up * fmin(1, left / DECAY_SHARE + LAST_RATE_SHARE);
+    double left = 1 - (double)step / trainer->settings->steps;
+    return trainer->peak_rate * warm_up * fmin(1, left / DECAY_SHARE + LAST_RATE_SHARE);
 }
 
 /* Each step has its own random stream, so a resumed run needs no state beyond the step's number. */
@@ -88,17 +57,18 @@ static void take_step(Trainer *trainer) {
     int step = trainer->progress.step + 1;
     Random random = random_stream(settings->seed, (uint64_t)step);
     double sum = 0;
-    network_zero_gradients(trainer->objective.refiner.network);
+    network_zero_gradients(trainer->network);
     for (int i = 0; i < settings->batch; i++)
-        sum += example_loss(trainer, dataset_training_picture(&trainer->dataset, &random), &random, true);
-    adam_step(&trainer->adam, (float)learning_rate(settings, step), 1 / (float)settings->batch,
+        sum += example_loss(trainer, dataset_training_picture(trainer->settings->picture_count, &random),
+                            &random, true);
+    adam_step(&trainer->adam, (float)learning_rate(trainer, step), 1 / (float)settings->batch,
               MAX_GRADIENT_NORM);
     trainer->progress = (SideeyeTrainingProgress){
         .step = step, .steps = settings->steps, .loss = sum / settings->batch, .held_out_loss = NAN};
 }
 
 static void save(Trainer *trainer, const char *path) {
-    network_save(trainer->objective.refiner.network, &trainer->weights);
+    network_save(trainer->network, &trainer->weights);
     if (device_ok(trainer->device))
         trainer->progress.saved = !checkpoint_write(path, &trainer->weights, &trainer->recipe,
                                                     &trainer->progress, &trainer->device->error);
@@ -144,44 +114,51 @@ static void run(Trainer *trainer) {
 static SideeyeStatus load(Trainer *trainer, SideeyeError *error) {
     const SideeyeTraining *settings = trainer->settings;
     uint64_t fingerprint = 0;
-    SideeyeStatus status = dataset_check(&trainer->dataset, &fingerprint, error);
+    SideeyeStatus status = settings->resume
+                               ? weights_read(settings->checkpoint_path, &trainer->weights, error)
+                               : trainer->objective->first_weights(settings, &trainer->weights, error);
     if (!status)
-        status = sideeye_image_create(settings->crop_px, settings->crop_px, &trainer->example.crop, error);
+        status = dataset_check(settings, &fingerprint, error);
     if (status)
         return status;
-    trainer->recipe = recipe_of(settings, fingerprint);
-    return settings->resume ? checkpoint_read(settings->checkpoint_path, &trainer->recipe, &trainer->weights,
-                                              &trainer->progress.step, error)
-                            : refiner_create_weights(settings->seed, &trainer->weights, error);
+    trainer->peak_rate = settings->learning_rate > 0
+                             ? settings->learning_rate
+                             : trainer->objective->default_learning_rate(&trainer->weights);
+    trainer->recipe = recipe_of(settings, trainer->peak_rate, fingerprint);
+    if (!settings->resume)
+        return SIDEEYE_OK;
+    return checkpoint_step(settings->checkpoint_path, &trainer->weights, &trainer->recipe,
+                           &trainer->progress.step, error);
 }
 
-static void train_loaded(Trainer *trainer) {
-    objective_open(trainer->device, &trainer->objective, &trainer->weights,
-                   trainer->settings->checkpoint_path);
+static void train_loaded(SideeyeContext *context, Trainer *trainer) {
+    const SideeyeTraining *settings = trainer->settings;
+    const char *source = settings->resume ? settings->checkpoint_path : settings->start_path;
+    trainer->state = device_host_alloc(trainer->device, 1, trainer->objective->state_bytes);
+    if (trainer->state)
+        trainer->network = trainer->objective->open(context, trainer->state, settings, &trainer->weights,
+                                                    source ? source : "seeded weights");
     if (!device_ok(trainer->device))
         return;
-    trainer->adam = adam_create(trainer->device, trainer->objective.refiner.network);
-    if (trainer->settings->resume)
+    trainer->adam = adam_create(trainer->device, trainer->network);
+    if (settings->resume)
         adam_restore(&trainer->adam, &trainer->weights);
     run(trainer);
 }
 
 SideeyeStatus sideeye_train(SideeyeContext *context, const SideeyeTraining *training, SideeyeError *error) {
-    SideeyeStatus status = check_settings(training, error);
-    if (status)
-        return status;
-    Trainer trainer = {.device = context->device,
-                       .settings = training,
-                       .dataset = {training->pictures, training->picture_count, training->crop_px},
-                       .progress = {.held_out_loss = NAN}};
-    status = load(&trainer, error);
+    Trainer trainer = {.device = context->device, .settings = training, .progress = {.held_out_loss = NAN}};
+    SideeyeStatus status = training_check(training, &trainer.objective, error);
+    if (!status)
+        status = load(&trainer, error);
     if (!status) {
-        train_loaded(&trainer);
+        train_loaded(context, &trainer);
         status = device_finish(trainer.device, error);
     }
     adam_release(&trainer.adam);
-    objective_close(&trainer.objective);
+    if (trainer.state)
+        trainer.objective->release(trainer.state);
+    free(trainer.state);
     weights_free(&trainer.weights);
-    sideeye_image_free(&trainer.example.crop);
     return status;
 }
