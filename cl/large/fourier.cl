@@ -73,10 +73,13 @@ INLINED Span row_span(const FourierTiles *tiles, int row) {
                   left < 0 ? -left : 0, inside ? end : 0};
 }
 
-INLINED void prefetch_line(const SpectrumLayout *layout, const global float *spectra, int line) {
-    for (int k = 0; !GPU_SHAPE && line < FOURIER_SIDE && k < FOURIER_HALF; k++)
-        for (int part = 0; part < layout->parts; part++)
-            PREFETCH(spectra + (line * FOURIER_HALF + k) * layout->frequency_step + layout->offsets[part]);
+/* Every access of a tile's tensor and spectra is far from the last, so a CPU cannot foresee them. */
+INLINED void prefetch_next_line(const SpectrumLayout *layout, const global float *spectrum) {
+    PREFETCH(spectrum + FOURIER_HALF * layout->frequency_step);
+}
+
+INLINED void prefetch_next_row(const FourierTiles *tiles, const global float *tensor, int pixel) {
+    PREFETCH(tensor + (pixel + tiles->per_y) * tiles->pixel_channels);
 }
 
 INLINED void forward_row(const FourierTiles *tiles, const global float *tensor, int remaining, int row,
@@ -84,11 +87,14 @@ INLINED void forward_row(const FourierTiles *tiles, const global float *tensor, 
     Span span = row_span(tiles, row);
     Channels values[FOURIER_SIDE];
     UNROLLED_ON_GPU
-    for (int x = 0; x < FOURIER_SIDE; x++)
-        values[x] =
-            x >= span.start && x < span.end && remaining > 0
-                ? load_channels(tensor + (span.pixel + x * tiles->per_x) * tiles->pixel_channels, remaining)
-                : 0;
+    for (int x = 0; x < FOURIER_SIDE; x++) {
+        int pixel = span.pixel + x * tiles->per_x;
+        values[x] = 0;
+        if (x >= span.start && x < span.end && remaining > 0) {
+            prefetch_next_row(tiles, tensor, pixel);
+            values[x] = load_channels(tensor + pixel * tiles->pixel_channels, remaining);
+        }
+    }
     Complex z[FOURIER_HALF];
 #pragma unroll
     for (int n = 0; n < FOURIER_HALF; n++)
@@ -114,9 +120,11 @@ INLINED void forward_column(const SHARED Stage *stage, int line, const SpectrumL
         global float *to = spectra + (line * FOURIER_HALF + k) * layout->frequency_step;
 #pragma unroll
         for (int part = 0; part < FOURIER_MAX_PARTS; part++)
-            if (part < layout->parts)
+            if (part < layout->parts) {
+                prefetch_next_line(layout, to + layout->offsets[part]);
                 store_channels(layout->re[part] * z[k].re + layout->im[part] * z[k].im,
                                to + layout->offsets[part], remaining);
+            }
     }
 }
 
@@ -129,7 +137,6 @@ FOURIER_KERNEL void fourier_forward(FourierTiles tiles, const global float *tens
         forward_row(&tiles, tensor + tiles.first_channel + channel, remaining, own_line(step), &stage);
     NEXT_STAGE();
     for (int step = 0; step < ITEM_LINES && remaining > 0; step++) {
-        prefetch_line(&layout, spectra, step + 1);
         forward_column(&stage, own_line(step), &layout, spectra, remaining);
     }
 }
@@ -145,6 +152,7 @@ INLINED void inverse_column(const SpectrumLayout *layout, const global float *sp
 #pragma unroll
         for (int part = 0; part < FOURIER_MAX_PARTS; part++)
             if (part < layout->parts) {
+                prefetch_next_line(layout, from + layout->offsets[part]);
                 Channels value = load_channels(from + layout->offsets[part], remaining);
                 sum = (Complex){sum.re + layout->re[part] * value, sum.im + layout->im[part] * value};
             }
@@ -181,7 +189,6 @@ FOURIER_KERNEL void fourier_inverse(SpectrumLayout layout, const global float *s
     int channel = get_group_id(0) * LANES + own_lane(), remaining = tiles.channels - channel;
     spectra += matrix_index(&layout.matrices, get_group_id(1), channel);
     for (int step = 0; step < ITEM_LINES && remaining > 0; step++) {
-        prefetch_line(&layout, spectra, step + 1);
         inverse_column(&layout, spectra, remaining, own_line(step), &stage);
     }
     NEXT_STAGE();
@@ -195,8 +202,10 @@ FOURIER_KERNEL void fourier_inverse(SpectrumLayout layout, const global float *s
         Channels bias = conv_bias(&pass.filter, parameters, out);
         UNROLLED_ON_GPU
         for (int x = 0; x < FOURIER_SIDE; x++)
-            if (x < span.end)
-                conv_finish_pixel(&pass, values[x] + bias, span.pixel + x * tiles.per_x, out, parameters,
-                                  addend, output);
+            if (x < span.end) {
+                int pixel = span.pixel + x * tiles.per_x;
+                prefetch_next_row(&tiles, output + out, pixel);
+                conv_finish_pixel(&pass, values[x] + bias, pixel, out, parameters, addend, output);
+            }
     }
 }

@@ -74,6 +74,14 @@ INLINED void look_ahead(Lookahead *ahead) {
     }
 }
 
+INLINED void add_products(const global float *lefts[MATMUL_SUMS], long offset, float16 right, int height,
+                          float16 sums[MATMUL_SUMS]) {
+#pragma unroll
+    for (int i = 0; i < MATMUL_SUMS; i++)
+        if (i < height)
+            sums[i] += lefts[i][offset] * right;
+}
+
 /* `height` rows of one block of columns, of which the first `rows` exist. */
 INLINED void multiply_block(const global float *left, long row_step, long depth_step,
                             const global float16 *right, int depth, int height, int rows,
@@ -81,7 +89,7 @@ INLINED void multiply_block(const global float *left, long row_step, long depth_
     const global float *lefts[MATMUL_SUMS];
     float16 sums[MATMUL_SUMS];
 #pragma unroll
-    for (int i = 0; i < height; i++) {
+    for (int i = 0; i < MATMUL_SUMS; i++) {
         lefts[i] = left + (i < rows ? i : 0) * row_step;
         PREFETCH(result + i * result_step);
         sums[i] = 0;
@@ -91,18 +99,14 @@ INLINED void multiply_block(const global float *left, long row_step, long depth_
         look_ahead(ahead);
 #pragma unroll
         for (int j = 0; j < MATMUL_UNROLL; j++)
-#pragma unroll
-            for (int i = 0; i < height; i++)
-                sums[i] += lefts[i][(k + j) * depth_step] * right[k + j];
+            add_products(lefts, (k + j) * depth_step, right[k + j], height, sums);
     }
 #pragma nounroll
     for (; k < depth; k++)
+        add_products(lefts, k * depth_step, right[k], height, sums);
 #pragma unroll
-        for (int i = 0; i < height; i++)
-            sums[i] += lefts[i][k * depth_step] * right[k];
-#pragma unroll
-    for (int i = 0; i < height; i++)
-        if (i < rows)
+    for (int i = 0; i < MATMUL_SUMS; i++)
+        if (i < height && i < rows)
             *(global float16 *)(result + i * result_step) = sums[i];
 }
 

@@ -49,6 +49,14 @@ void buffer_copy(Device *device, Buffer *to, const Buffer *from, size_t bytes) {
                      "copying a buffer");
 }
 
+void buffer_move_to_start(Device *device, Buffer *buffer, size_t offset, size_t bytes) {
+    for (size_t done = 0; offset && done < bytes && device_ok(device); done += offset)
+        device_check(device,
+                     clEnqueueCopyBuffer(device->queue, buffer->memory, buffer->memory, offset + done, done,
+                                         bytes - done < offset ? bytes - done : offset, 0, NULL, NULL),
+                     "moving within a buffer");
+}
+
 void buffer_read(Device *device, const Buffer *buffer, void *data, size_t bytes) {
     if (device_ok(device) && bytes)
         device_check(

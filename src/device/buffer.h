@@ -19,6 +19,9 @@ void buffer_write(Device *device, Buffer *buffer, const void *data, size_t bytes
 void buffer_zero(Device *device, Buffer *buffer, size_t bytes);
 void buffer_copy(Device *device, Buffer *to, const Buffer *from, size_t bytes);
 
+/* Moves `bytes` from `offset` to the start of the same buffer. The two ranges may overlap. */
+void buffer_move_to_start(Device *device, Buffer *buffer, size_t offset, size_t bytes);
+
 /* Waits for the queue. After a failure `data` is left as it was. */
 void buffer_read(Device *device, const Buffer *buffer, void *data, size_t bytes);
 

@@ -6,7 +6,18 @@
 #include "models/model.h"
 #include "vision/rings.h"
 
-enum { STEP_PX = 256 };
+/* Two rows of conv2's tiles across such a window are one batch. Windows overlap by the network's reach. */
+enum { MAX_WINDOW_WIDTH_PX = 800, MAX_WINDOW_HEIGHT_PX = 1600 };
+
+/* With less than this beside the two pictures, windows are narrow: that saves 200 MB and costs time. */
+static const double ROOMY_BYTES = 1.8e9;
+enum { NARROW_WINDOW_WIDTH_PX = 200 };
+
+/* Along one axis: a window, and the part of it whose results are kept. */
+typedef struct {
+    int start, size;
+    int first, end;
+} Cut;
 
 typedef struct {
     Fgn fgn;
@@ -17,24 +28,42 @@ static void open_weights(Device *device, void *state, const Weights *weights, co
     fgn_open(device, &((State *)state)->fgn, weights, name);
 }
 
+static int cut_count(int length, int limit) {
+    int overlap = FGN_REACH_BEFORE_PX + FGN_REACH_AFTER_PX;
+    return length <= limit ? 1 : divide_up(length, limit - overlap);
+}
+
+static Cut cut_at(int length, int index, int count) {
+    int first = length * index / count;
+    int end = length * (index + 1) / count;
+    int start = max_int(0, first - FGN_REACH_BEFORE_PX);
+    return (Cut){start, min_int(length, end + FGN_REACH_AFTER_PX) - start, first, end};
+}
+
+static void render_window(Device *device, State *state, const Picture *picture, const SideeyeView *view,
+                          Cut x, Cut y, Picture *glance) {
+    Ring window = fgn_window(view, x.start, y.start, x.size, y.size);
+    ring_crop(device, picture, &window, &state->colours);
+    fgn_forward(device, &state->fgn, &window, &state->colours, NETWORK_BANDED);
+    LAUNCH(device, "view/fgn_store", grid_2d(x.end - x.first, y.end - y.first), MEMORY(&state->fgn.seen),
+           STRUCT(window), MEMORY(&glance->pixels), INT(picture->width), INT(x.first), INT(y.first),
+           INT(x.end), INT(y.end));
+    stopwatch_lap(device, "network output");
+}
+
 static void render(Device *device, void *opaque, const Picture *picture, const SideeyeView *view,
                    Picture *glance) {
     State *state = opaque;
+    double spare_bytes = (double)device->info.memory_bytes - 2.0 * 3 * picture->width * picture->height;
+    int columns =
+        cut_count(picture->width, spare_bytes < ROOMY_BYTES ? NARROW_WINDOW_WIDTH_PX : MAX_WINDOW_WIDTH_PX);
+    int rows = cut_count(picture->height, MAX_WINDOW_HEIGHT_PX);
     picture_resize(device, glance, picture->width, picture->height);
-    for (int y = 0; y < picture->height; y += STEP_PX)
-        for (int x = 0; x < picture->width; x += STEP_PX) {
-            int left = max_int(0, x - FGN_REACH_BEFORE_PX);
-            int top = max_int(0, y - FGN_REACH_BEFORE_PX);
-            Ring window =
-                fgn_window(view, left, top, min_int(picture->width, x + STEP_PX + FGN_REACH_AFTER_PX) - left,
-                           min_int(picture->height, y + STEP_PX + FGN_REACH_AFTER_PX) - top);
-            ring_crop(device, picture, &window, &state->colours);
-            fgn_forward(device, &state->fgn, &window, &state->colours, NETWORK_INFERENCE);
-            LAUNCH(device, "view/fgn_store", grid_2d(STEP_PX, STEP_PX), MEMORY(&state->fgn.seen),
-                   STRUCT(window), MEMORY(&glance->pixels), INT(picture->width), INT(x), INT(y),
-                   INT(min_int(picture->width, x + STEP_PX)), INT(min_int(picture->height, y + STEP_PX)));
-            stopwatch_lap(device, "network output");
-        }
+    for (int i = 0; i < columns * rows && device_ok(device); i++)
+        render_window(device, state, picture, view, cut_at(picture->width, i % columns, columns),
+                      cut_at(picture->height, i / columns, rows), glance);
+    // The overlap of the windows is work that the definition does not ask for.
+    device->work.direct = network_multiply_adds(state->fgn.network, picture->width, picture->height);
 }
 
 static void release(void *opaque) {

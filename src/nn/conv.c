@@ -153,13 +153,13 @@ void conv_forward_band(ConvWorkspace *workspace, Conv *conv, ConvBand band, cons
 }
 
 BandHeight conv_band_height(const Device *device, const Conv *conv) {
-    enum { PLAIN_BAND_PIXELS = 1 << 15 };
+    enum { PLAIN_BAND_PIXELS = 1 << 15, MAX_TILE_ROWS = 4 };
     ConvPass pass = forward_pass(conv);
     if (choose_algorithm(device, &pass) != &conv_fourier)
         return (BandHeight){1, divide_up(PLAIN_BAND_PIXELS, conv->width)};
     int step = conv_fourier_step(conv->spec.kernel);
-    return (BandHeight){
-        step, step * max_int(1, conv_fourier_batch(device, &pass.filter) / divide_up(conv->width, step))};
+    int tile_rows = conv_fourier_batch(device, &pass.filter) / divide_up(conv->width, step);
+    return (BandHeight){step, step * clamp_int(tile_rows, 1, MAX_TILE_ROWS)};
 }
 
 void conv_backward_epilogue(ConvWorkspace *workspace, const Conv *conv, const Buffer *output,

@@ -13,8 +13,8 @@ static MatmulShape padded_shape(const Device *device, Matmul matmul) {
                          round_up(round_up(shape.columns, tiles.m), CHANNEL_BLOCK)};
 }
 
-static MatrixLayout by_rows(int rows, int columns) {
-    return (MatrixLayout){rows * columns, columns, CHANNEL_BLOCK};
+int matmul_skewed(int floats) {
+    return (divide_up(floats, CHANNEL_BLOCK) | 1) * CHANNEL_BLOCK;
 }
 
 static void reserve_matrices(Device *device, Buffer *buffer, int count, int floats) {
@@ -24,18 +24,21 @@ static void reserve_matrices(Device *device, Buffer *buffer, int count, int floa
 MatrixLayout matmul_right_layout(const Device *device, Matmul matmul) {
     MatmulShape padded = padded_shape(device, matmul);
     if (matmul.clblast)
-        return by_rows(padded.depth, padded.columns);
-    return (MatrixLayout){padded.depth * padded.columns, CHANNEL_BLOCK, padded.depth * CHANNEL_BLOCK};
+        return (MatrixLayout){padded.depth * padded.columns, padded.columns, CHANNEL_BLOCK};
+    return (MatrixLayout){matmul_skewed(padded.depth * padded.columns), CHANNEL_BLOCK,
+                          padded.depth * CHANNEL_BLOCK};
 }
 
 MatrixLayout matmul_result_layout(const Device *device, Matmul matmul) {
     MatmulShape padded = padded_shape(device, matmul);
-    return by_rows(padded.rows, padded.columns);
+    int floats = padded.rows * padded.columns;
+    return (MatrixLayout){matmul.clblast ? floats : matmul_skewed(floats), padded.columns, CHANNEL_BLOCK};
 }
 
 void matmul_prepare_right(Device *device, Matmul matmul, Buffer *right) {
     MatmulShape padded = padded_shape(device, matmul);
-    size_t bytes = (size_t)padded.count * (size_t)padded.depth * (size_t)padded.columns * sizeof(float);
+    size_t bytes =
+        (size_t)padded.count * (size_t)matmul_right_layout(device, matmul).matrix_step * sizeof(float);
     if (padded.depth > matmul.shape.depth)
         buffer_zero(device, right, bytes);
     else

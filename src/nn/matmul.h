@@ -11,6 +11,10 @@ typedef struct {
     MatmulShape shape;
 } Matmul;
 
+/* Rounds a matrix's size up to an odd count of cache lines. A transform touches one line of every matrix, and
+ * those would otherwise all fall in the same cache set. */
+int matmul_skewed(int floats);
+
 /* The back end chooses how the right operand and the result lie. Their columns are padded. */
 MatrixLayout matmul_right_layout(const Device *device, Matmul matmul);
 MatrixLayout matmul_result_layout(const Device *device, Matmul matmul);

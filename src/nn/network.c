@@ -1,7 +1,7 @@
 #include "nn/network.h"
 
 #include "device/stopwatch.h"
-#include "nn/conv.h"
+#include "nn/bands.h"
 #include "nn/modulate.h"
 
 #include <stdlib.h>
@@ -43,7 +43,7 @@ static TensorSize planned_size(const Network *network, int tensor) {
 static Buffer *values(Network *network, int tensor) {
     if (tensor == NN_NO_TENSOR)
         return NULL;
-    return &network->slots[network->mode == NETWORK_TRAINING ? tensor : network->shared_slots[tensor]];
+    return &network->slots[network->mode == NETWORK_INFERENCE ? network->shared_slots[tensor] : tensor];
 }
 
 /* Gives each tensor the first slot whose last tenant has no reader left. Inputs are all filled at once. */
@@ -134,7 +134,8 @@ void network_plan(Network *network, int width, int height, NetworkMode mode) {
     network->mode = mode;
     for (int tensor = 0; tensor < tensor_total(graph); tensor++) {
         size_t bytes = tensor_bytes(planned_size(network, tensor));
-        buffer_reserve(network->device, values(network, tensor), bytes);
+        if (mode != NETWORK_BANDED || tensor < graph->input_count)
+            buffer_reserve(network->device, values(network, tensor), bytes);
         if (mode == NETWORK_TRAINING && tensor >= graph->input_count)
             buffer_reserve(network->device, &network->tensor_gradients[tensor], bytes);
     }
@@ -154,9 +155,47 @@ Buffer *network_output(Network *network) {
     return values(network, tensor_total(&network->graph) - 1);
 }
 
-void network_forward(Network *network) {
-    if (!network->planned)
-        device_fail(network->device, SIDEEYE_ERROR_ARGUMENT, "the network is not planned");
+static bool is_mask_layer(const Network *network, int index) {
+    const Node *node = &network->graph.nodes[index];
+    const ConvSpec *spec = &network->convs[index].spec;
+    return node->input < network->graph.input_count && node->operand == NN_NO_TENSOR &&
+           spec->in_channels == 1 && spec->kernel == 1 && spec->activation == ACTIVATION_NONE;
+}
+
+/* False if the network is not such a chain. */
+static bool find_chain(Network *network, BandChain *chain) {
+    const Graph *graph = &network->graph;
+    int previous = 0;
+    chain->count = 0;
+    for (int i = 0; i < graph->layer_count; i++) {
+        const Node *node = &graph->nodes[i];
+        if (is_mask_layer(network, i))
+            continue;
+        bool masked = node->operand != NN_NO_TENSOR;
+        int mask_layer = node->operand - graph->input_count;
+        if (node->input != previous || (masked && (mask_layer < 0 || !is_mask_layer(network, mask_layer))))
+            return false;
+        chain->links[chain->count++] =
+            (BandLink){.name = network->architecture.layers[i].name,
+                       .conv = &network->convs[i],
+                       .mask_layer = masked ? &network->convs[mask_layer].spec : NULL,
+                       .input = values(network, node->input),
+                       .mask = masked ? values(network, graph->nodes[mask_layer].input) : NULL,
+                       .output = values(network, node->output)};
+        previous = node->output;
+    }
+    return graph->largest_stride == 1 && previous == tensor_total(graph) - 1;
+}
+
+static void forward_in_bands(Network *network) {
+    BandChain chain;
+    if (find_chain(network, &chain))
+        bands_forward(&network->workspace, &chain);
+    else
+        device_fail(network->device, SIDEEYE_ERROR_ARGUMENT, "the network cannot be computed in bands");
+}
+
+static void forward_whole(Network *network) {
     for (int i = 0; i < network->graph.layer_count; i++) {
         const Layer *layer = &network->architecture.layers[i];
         const Node *node = &network->graph.nodes[i];
@@ -169,6 +208,15 @@ void network_forward(Network *network) {
             modulate_forward(network->device, planned_size(network, node->input), input, operand, output);
         stopwatch_lap(network->device, layer->name);
     }
+}
+
+void network_forward(Network *network) {
+    if (!network->planned)
+        device_fail(network->device, SIDEEYE_ERROR_ARGUMENT, "the network is not planned");
+    else if (network->mode == NETWORK_BANDED)
+        forward_in_bands(network);
+    else
+        forward_whole(network);
 }
 
 double network_multiply_adds(const Network *network, int width, int height) {

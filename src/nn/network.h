@@ -16,6 +16,9 @@ typedef struct Network Network;
 typedef enum {
     NETWORK_INFERENCE, /* tensors share buffers, so a forward pass overwrites the inputs */
     NETWORK_TRAINING,  /* every tensor is kept for the backward pass */
+    /* Hidden tensors exist only a band of rows at a time. For a chain of convolutions of stride 1, whose
+     * addends are linear 1x1 convolutions of one-channel inputs. */
+    NETWORK_BANDED,
 } NetworkMode;
 
 /* Copies what it needs from `weights`. NULL after a failure, and then only network_close may be called. */

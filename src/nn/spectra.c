@@ -81,9 +81,7 @@ static SpectrumLayout lay_out(SpectrumProduct product, const Mix *mix, float sca
 
 SpectrumLayout spectra_of_inputs(SpectrumProduct product) {
     int depth = spectra_forward_product(product).shape.depth;
-    // An odd count of cache lines keeps the matrices out of each other's cache sets.
-    int lines = divide_up(product.tiles * depth, CHANNEL_BLOCK) | 1;
-    MatrixLayout matrices = {lines * CHANNEL_BLOCK, depth, CHANNEL_BLOCK};
+    MatrixLayout matrices = {matmul_skewed(product.tiles * depth), depth, CHANNEL_BLOCK};
     return lay_out(product, &scheme_of(product)->inputs, 1, matrices, product.in_channels);
 }
 
