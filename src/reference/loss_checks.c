@@ -1,11 +1,14 @@
 #include "reference/loss_checks.h"
 
 #include "cl/learn/pair_loss.h"
+#include "models/fgn_weights.h"
 #include "reference/field.h"
+#include "train/cosine_basis.h"
 #include "train/pair_loss.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     Ring window, judged;
@@ -91,7 +94,58 @@ static double check_pair_gradient(Device *device, Random *random) {
     return device_ok(device) ? fabs((ahead - behind) / (2 * step * slope) - 1) : INFINITY;
 }
 
+static float reference_coefficient(const float *taps, int side, int across, int down, BasisChange change) {
+    double sum = 0;
+    for (int y = 0; y < side; y++)
+        for (int x = 0; x < side; x++)
+            sum += taps[y * side + x] * cos(M_PI * across * (x + 0.5) / side) *
+                   cos(M_PI * down * (y + 0.5) / side);
+    sum *= sqrt((across ? 2 : 1) * (down ? 2 : 1)) / side;
+    double unit = cosine_unit(side, across, down);
+    return (float)(change == TAPS_TO_COSINES ? sum / unit : sum * unit);
+}
+
+static void reference_cosines(const Weights *weights, const float *taps, BasisChange change, float *cosines) {
+    memcpy(cosines, taps, weights->graph.parameter_count * sizeof *taps);
+    for (int layer = 0; layer < weights->graph.layer_count; layer++) {
+        int side = weights->architecture.layers[layer].kernel;
+        ParameterView view = weights->graph.nodes[layer].weight;
+        for (int i = 0; side >= COSINE_MIN_SIDE && i < (int)view.count; i++)
+            cosines[view.start + (size_t)i] = reference_coefficient(taps + view.start + i - i % (side * side),
+                                                                    side, i % side, i / side % side, change);
+    }
+}
+
+static double check_cosine_basis(Device *device, Random *random) {
+    Weights weights = {0};
+    Buffer tables = {0};
+    Buffer values = {0};
+    if (device_ok(device))
+        fgn_create_weights(FGN_MIN_WIDTH, 0, &weights, &device->error);
+    size_t count = weights.graph.parameter_count;
+    float *taps = random_values(device, random, &values, count);
+    float *expected = device_host_alloc(device, count, sizeof *expected);
+    double worst = 0;
+    if (expected) {
+        cosine_basis_change(device, &tables, &weights, &values, TAPS_TO_COSINES);
+        reference_cosines(&weights, taps, TAPS_TO_COSINES, expected);
+        worst = buffer_error(device, &values, expected, count);
+        cosine_basis_change(device, &tables, &weights, &values, COSINES_TO_TAPS);
+        worst = fmax(worst, buffer_error(device, &values, taps, count));
+        cosine_basis_change(device, &tables, &weights, &values, GRADIENTS_TO_COSINES);
+        reference_cosines(&weights, taps, GRADIENTS_TO_COSINES, expected);
+        worst = fmax(worst, buffer_error(device, &values, expected, count));
+    }
+    free(taps);
+    free(expected);
+    buffer_release(&tables);
+    buffer_release(&values);
+    weights_free(&weights);
+    return device_ok(device) ? worst : INFINITY;
+}
+
 const KernelCheck loss_checks[] = {
+    {"cosine basis", check_cosine_basis, 1e-5, false},
     {"pixel loss", check_pixel_loss, 1e-5, false},
     {"pair loss gradient", check_pair_gradient, 5e-3, false},
     {0},

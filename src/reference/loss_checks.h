@@ -3,7 +3,7 @@
 
 #include "reference/check.h"
 
-/* Of the loss between a window and its target. */
+/* Of the kernels that only training on pairs uses. */
 extern const KernelCheck loss_checks[];
 
 #endif

@@ -1,6 +1,7 @@
 #include "base/numbers.h"
 #include "nn/adam.h"
 #include "train/checkpoint.h"
+#include "train/cosine_basis.h"
 #include "train/dataset.h"
 #include "train/settings.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     Recipe recipe;
     Weights weights;
     Adam adam;
+    Buffer cosines;
     SideeyeTrainingProgress progress;
 } Trainer;
 
@@ -51,6 +53,18 @@ static double learning_rate(const Trainer *trainer, int step) {
     return trainer->peak_rate * warm_up * fmin(1, left / DECAY_SHARE + LAST_RATE_SHARE);
 }
 
+static void update(Trainer *trainer, int step) {
+    Device *device = trainer->device;
+    Buffer *parameters = network_parameters(trainer->network);
+    cosine_basis_change(device, &trainer->cosines, &trainer->weights, network_gradients(trainer->network),
+                        GRADIENTS_TO_COSINES);
+    cosine_basis_change(device, &trainer->cosines, &trainer->weights, parameters, TAPS_TO_COSINES);
+    adam_step(&trainer->adam, (float)learning_rate(trainer, step), 1 / (float)trainer->settings->batch,
+              MAX_GRADIENT_NORM);
+    cosine_basis_change(device, &trainer->cosines, &trainer->weights, parameters, COSINES_TO_TAPS);
+    network_parameters_changed(trainer->network);
+}
+
 /* Each step has its own random stream, so a resumed run needs no state beyond the step's number. */
 static void take_step(Trainer *trainer) {
     const SideeyeTraining *settings = trainer->settings;
@@ -61,8 +75,7 @@ static void take_step(Trainer *trainer) {
     for (int i = 0; i < settings->batch; i++)
         sum += example_loss(trainer, dataset_training_picture(trainer->settings->picture_count, &random),
                             &random, true);
-    adam_step(&trainer->adam, (float)learning_rate(trainer, step), 1 / (float)settings->batch,
-              MAX_GRADIENT_NORM);
+    update(trainer, step);
     trainer->progress = (SideeyeTrainingProgress){
         .step = step, .steps = settings->steps, .loss = sum / settings->batch, .held_out_loss = NAN};
 }
@@ -156,6 +169,7 @@ SideeyeStatus sideeye_train(SideeyeContext *context, const SideeyeTraining *trai
         status = device_finish(trainer.device, error);
     }
     adam_release(&trainer.adam);
+    buffer_release(&trainer.cosines);
     if (trainer.state)
         trainer.objective->release(trainer.state);
     free(trainer.state);
