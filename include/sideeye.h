@@ -111,11 +111,14 @@ SIDEEYE_API const SideeyeDeviceInfo *sideeye_device(const SideeyeContext *contex
 /* ---- Models ---- */
 
 #define SIDEEYE_MAX_COORDINATE 1e6
+#define SIDEEYE_MAX_UNIFORM_PX 1000
 
 typedef struct {
     double x, y;     /* the fixation, which may lie outside the picture */
     double fovea_px; /* pixels within this distance of the fixation are kept as they are */
     uint64_t seed;
+    /* If not zero, every pixel is seen at this eccentricity, and there is no fixation or fovea. */
+    double uniform_px;
 } SideeyeView;
 
 typedef struct SideeyeModel SideeyeModel;

@@ -62,7 +62,7 @@ static inline float4 catmull_rom(float t) {
 
 static inline float eccentricity_at(const Ring *ring, float x, float y) {
     float dx = x - ring->gaze_x, dy = y - ring->gaze_y;
-    return effective_eccentricity(sqrt(dx * dx + dy * dy), ring->fovea);
+    return ring->uniform > 0 ? ring->uniform : effective_eccentricity(sqrt(dx * dx + dy * dy), ring->fovea);
 }
 
 /* In levels from 0 to 255. The fourth value means nothing. Beyond the edge, the edge repeats. */

@@ -24,9 +24,12 @@ static inline int16 candidate_shifts(const Patch *patch, const PatchLattice *lat
     y *= reach;
 
     float2 centre = probe_position(patch, lattice, 0), radial = centre - (float2)(ring->gaze_x, ring->gaze_y);
+    // With no gaze there is no radius, and the zone is round.
+    if (ring->uniform > 0)
+        radial = (float2)(1, 0);
     radial /= sqrt(inner(radial, radial)) * eccentricity_at(ring, centre.x, centre.y);
     float8 outwards = x * radial.x + y * radial.y,
-           around = (y * radial.x - x * radial.y) / SHIFT_TANGENTIAL_RATIO;
+           around = (y * radial.x - x * radial.y) / (ring->uniform > 0 ? 1 : SHIFT_TANGENTIAL_RATIO);
     float8 length = sqrt(outwards * outwards + around * around);
     int8 allowed = length >= SHIFT_SHORTEST_ECCENTRICITIES && length <= SHIFT_LONGEST_ECCENTRICITIES;
     return convert_int16((float16)(x, y)) & (int16)(allowed, allowed);

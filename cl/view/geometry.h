@@ -17,7 +17,8 @@ typedef struct {
     int real_width, real_height; /* without those repeats */
     float gaze_x, gaze_y;        /* from the window's corner */
     float fovea;
-    int octave; /* halvings from full resolution */
+    float uniform; /* if not zero, the eccentricity everywhere, and the gaze and fovea mean nothing */
+    int octave;    /* halvings from full resolution */
     unsigned int seed;
 } Ring;
 

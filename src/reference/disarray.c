@@ -195,6 +195,7 @@ static Point choose_shift(const Patch *patch) {
     const Point none = {0, 0};
     float tolerance = on_contour(patch) ? 0 : MATCH_TOLERANCE_CONTRASTS * clutter(patch);
     float outwards = atan2f(patch->y - patch->ring->gaze_y, patch->x - patch->ring->gaze_x);
+    float narrowing = patch->ring->uniform > 0 ? 1 : SHIFT_TANGENTIAL_RATIO;
     uint32_t key = hash_point(patch->column, patch->row, ~patch->lattice.seed);
     for (uint32_t candidate = 0; tolerance > 0 && candidate < SHIFT_CANDIDATES; candidate++) {
         uint32_t bits = hash(key + candidate);
@@ -202,8 +203,7 @@ static Point choose_shift(const Patch *patch) {
         float late = (float)candidate / (SHIFT_CANDIDATES - 1);
         float reach = patch->lattice.eccentricity * ((1 - late) * SHIFT_FIRST_REACH_ECCENTRICITIES +
                                                      late * SHIFT_LAST_REACH_ECCENTRICITIES);
-        float length = reach *
-                       hypotf(cosf(angle - outwards), sinf(angle - outwards) / SHIFT_TANGENTIAL_RATIO) /
+        float length = reach * hypotf(cosf(angle - outwards), sinf(angle - outwards) / narrowing) /
                        reference_eccentricity(patch->ring, patch->x, patch->y);
         Point shift = {(int)(reach * cosf(angle)), (int)(reach * sinf(angle))};
         if (length >= SHIFT_SHORTEST_ECCENTRICITIES && length <= SHIFT_LONGEST_ECCENTRICITIES &&

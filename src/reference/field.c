@@ -95,5 +95,7 @@ float reference_ramp(float value, float start, float end) {
 }
 
 float reference_eccentricity(const Ring *ring, float x, float y) {
-    return effective_eccentricity(hypotf(x - ring->gaze_x, y - ring->gaze_y), ring->fovea);
+    return ring->uniform > 0
+               ? ring->uniform
+               : effective_eccentricity(hypotf(x - ring->gaze_x, y - ring->gaze_y), ring->fovea);
 }

@@ -51,6 +51,7 @@ static void scene_open(Device *device, Random *random, Scene *scene) {
     ring->gaze_x = random_between(random, -250, 20);
     ring->gaze_y = random_between(random, 0, 70);
     ring->seed = (unsigned)random_bits(random);
+    ring->uniform = random_below(random, 3) ? 0 : random_between(random, 60, 200);
     scene->window = draw_window(device, random, ring);
     buffer_write(device, &scene->buffer, scene->window.values, ring_window_bytes(ring));
     Weights weights = {0};

@@ -20,7 +20,11 @@ static void cover(float gaze, float radius, int offset, int length, int pitch, i
 }
 
 PatchLattice disarray_lattice(const Ring *ring, int size) {
-    float eccentricity = FIRST_ECCENTRICITY_PX * exp2f((float)size / SIZES_PER_OCTAVE);
+    bool is_uniform = ring->uniform > 0;
+    if (is_uniform && size > 0)
+        return (PatchLattice){0};
+    float eccentricity =
+        is_uniform ? ring->uniform : FIRST_ECCENTRICITY_PX * exp2f((float)size / SIZES_PER_OCTAVE);
     float half_step = exp2f(0.5F / SIZES_PER_OCTAVE);
     Random random = random_stream(ring->seed, (uint64_t)ring->octave * PATCH_SIZES + (uint64_t)size);
     PatchLattice lattice = {
@@ -31,8 +35,9 @@ PatchLattice disarray_lattice(const Ring *ring, int size) {
         .seed = (unsigned)random_bits(&random),
     };
     // Reach under the ragged inner edge of the next size.
-    float radius =
-        distance_at_eccentricity(eccentricity * half_step, ring->fovea) + 1.5F * (float)lattice.pitch;
+    float radius = is_uniform ? INFINITY
+                              : distance_at_eccentricity(eccentricity * half_step, ring->fovea) +
+                                    1.5F * (float)lattice.pitch;
     lattice.outer = effective_eccentricity(radius, ring->fovea);
     cover(ring->gaze_x, radius, ring->left, ring->real_width, lattice.pitch, &lattice.first_column,
           &lattice.columns);

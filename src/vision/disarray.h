@@ -17,7 +17,7 @@ typedef struct {
 void disarray_release(Disarray *disarray);
 void disarray_shuffle(Device *device, Disarray *disarray, const Ring *ring, const Buffer *window);
 
-/* Sizes count from the smallest, and each is painted over the one before. */
+/* Sizes count from the smallest, and each is painted over the one before. A uniform ring has one. */
 PatchLattice disarray_lattice(const Ring *ring, int size);
 
 #endif

@@ -22,9 +22,11 @@ Ring ring_plan(const Picture *picture, const SideeyeView *view, int octave) {
     double y = ldexp(view->y, -octave);
     Random random = random_stream(view->seed, 0);
     Ring ring = {.fovea = (float)ldexp(view->fovea_px, -octave),
+                 .uniform = (float)view->uniform_px,
                  .octave = octave,
                  .seed = (unsigned)random_bits(&random)};
-    double radius = distance_at_eccentricity(RING_END_PX, ring.fovea) + MARGIN_PX;
+    double radius =
+        ring.uniform > 0 ? INFINITY : distance_at_eccentricity(RING_END_PX, ring.fovea) + MARGIN_PX;
     double gap_x = fmax(0, fmax(-x, x - picture->width));
     double gap_y = fmax(0, fmax(-y, y - picture->height));
     if (hypot(gap_x, gap_y) < radius - 1) {
@@ -61,18 +63,22 @@ static int outermost_octave(const Picture *picture, const SideeyeView *view) {
 }
 
 static void render_ring(Device *device, Rings *rings, const Picture *picture, const Ring *ring,
-                        RingModel *render, void *model) {
+                        RingModel *render, void *model, Picture *result) {
     ring_crop(device, picture, ring, &rings->window);
     stopwatch_lap(device, "rings");
     const Buffer *seen = render(device, model, ring, &rings->window);
-    picture_resize(device, &rings->own, ring->real_width, ring->real_height);
+    picture_resize(device, result, ring->real_width, ring->real_height);
     LAUNCH(device, "view/ring_pack", grid_2d(ring->real_width, ring->real_height), MEMORY(seen),
-           MEMORY(&rings->own.pixels), STRUCT(*ring));
-    picture_halve(device, &rings->own, &rings->own_halved);
+           MEMORY(&result->pixels), STRUCT(*ring));
 }
 
 void rings_render(Device *device, Rings *rings, const Picture *picture, const SideeyeView *view,
                   RingModel *render, void *model, Picture *glance) {
+    if (view->uniform_px > 0) {
+        Ring whole = ring_plan(picture, view, 0);
+        render_ring(device, rings, picture, &whole, render, model, glance);
+        return;
+    }
     int outermost = outermost_octave(picture, view);
     const Picture *levels[MAX_RINGS] = {picture};
     for (int octave = 1; octave <= outermost; octave++) {
@@ -84,8 +90,10 @@ void rings_render(Device *device, Rings *rings, const Picture *picture, const Si
         const Picture *level = levels[octave];
         Picture *composed = octave ? &rings->composed[octave - 1] : glance;
         Ring ring = ring_plan(level, view, octave);
-        if (ring.width)
-            render_ring(device, rings, level, &ring, render, model);
+        if (ring.width) {
+            render_ring(device, rings, level, &ring, render, model, &rings->own);
+            picture_halve(device, &rings->own, &rings->own_halved);
+        }
         picture_resize(device, composed, level->width, level->height);
         LAUNCH(device, "view/ring_compose", grid_2d(level->width / 2 + 1, level->height / 2 + 1),
                MEMORY(ring.width ? &rings->own.pixels : NULL), MEMORY(&rings->own_halved.pixels),

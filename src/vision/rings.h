@@ -1,5 +1,6 @@
 /* Acuity falls with eccentricity, so each doubling of it beyond RING_END_PX is computed at half the
- * resolution. A model sees one window at a time, and never a larger eccentricity than that. */
+ * resolution. A model sees one window at a time, and never a larger eccentricity than that. A uniform view is
+ * one window at full resolution. */
 #ifndef SIDEEYE_VISION_RINGS_H
 #define SIDEEYE_VISION_RINGS_H
 
