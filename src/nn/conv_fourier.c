@@ -162,14 +162,22 @@ static void transform_back(ConvWorkspace *workspace, SpectrumLayout layout, cons
            STRUCT(tiles), STRUCT(pass), MEMORY(workspace->parameters), MEMORY(addend), MEMORY(tensor));
 }
 
-static MatrixLayout transform_inputs(ConvWorkspace *workspace, const ConvPass *pass, Share share,
-                                     const Buffer *input) {
+/* The left operand of every piece's product: the forward one, or transposed that of the gradient. */
+static LeftOperand transform_inputs(ConvWorkspace *workspace, const ConvPass *pass, int first, int count,
+                                    const Buffer *input, bool transposed) {
+    Device *device = workspace->device;
+    Share share = share_of(device, &pass->filter, first, count, 0);
     SpectrumLayout layout = spectra_of_inputs(share.product);
     Buffer *spectra = &workspace->scratch[INPUT_SPECTRA];
-    buffer_reserve(workspace->device, spectra,
-                   FOURIER_FREQUENCIES * (size_t)layout.frequency_step * sizeof(float));
-    transform(workspace->device, input_tiles(pass, share), share.product.tiles, input, layout, spectra);
-    return layout.matrices;
+    buffer_reserve(device, spectra, FOURIER_FREQUENCIES * (size_t)layout.frequency_step * sizeof(float));
+    transform(device, input_tiles(pass, share), count, input, layout, spectra);
+    int tile_step = layout.matrices.row_step;
+    LeftLayout left = {0, layout.matrices.matrix_step, transposed ? 1 : tile_step,
+                       transposed ? tile_step : 1};
+    Matmul matmul =
+        transposed ? spectra_gradient_product(share.product) : spectra_forward_product(share.product);
+    return matmul_prepare_left(device, matmul, (LeftOperand){left, spectra},
+                               &workspace->scratch[MATMUL_SCRATCH]);
 }
 
 /* ---- The algorithm ---- */
@@ -193,14 +201,11 @@ static void run_batch(ConvWorkspace *workspace, const ConvPass *pass, int first,
                       ConvOperands operands) {
     Device *device = workspace->device;
     Buffer *scratch = workspace->scratch;
-    MatrixLayout inputs =
-        transform_inputs(workspace, pass, share_of(device, &pass->filter, first, count, 0), operands.input);
+    LeftOperand inputs = transform_inputs(workspace, pass, first, count, operands.input, false);
     for (int piece = 0; piece < piece_count(device, &pass->filter); piece++) {
         Share share = share_of(device, &pass->filter, first, count, piece);
         Matmul matmul = spectra_forward_product(share.product);
-        matmul_run(device, matmul, (LeftLayout){0, inputs.matrix_step, inputs.row_step, 1},
-                   &scratch[INPUT_SPECTRA], &operands.packed[piece], &scratch[MATMUL_SCRATCH],
-                   &scratch[OUTPUT_SPECTRA]);
+        matmul_run(device, matmul, inputs, &operands.packed[piece], &scratch[OUTPUT_SPECTRA]);
         transform_back(workspace, spectra_of_outputs(share.product, matmul_result_layout(device, matmul)),
                        &scratch[OUTPUT_SPECTRA], output_tiles(pass, share), count, *pass, operands.addend,
                        operands.output);
@@ -221,7 +226,7 @@ static void sum_batch_gradient(ConvWorkspace *workspace, const ConvPass *pass, i
     Buffer *scratch = workspace->scratch;
     const ConvFilter *filter = &pass->filter;
     ConvPass plain = {.filter = {.out_channels = filter->out_channels, .bias = CONV_NO_BIAS}};
-    MatrixLayout inputs = transform_inputs(workspace, pass, share_of(device, filter, first, count, 0), input);
+    LeftOperand inputs = transform_inputs(workspace, pass, first, count, input, true);
     for (int piece = 0; piece < piece_count(device, filter); piece++) {
         Share share = share_of(device, filter, first, count, piece);
         Matmul matmul = spectra_gradient_product(share.product);
@@ -229,9 +234,7 @@ static void sum_batch_gradient(ConvWorkspace *workspace, const ConvPass *pass, i
         transform(device, output_tiles(pass, share), count, sum_gradient,
                   spectra_of_outputs(share.product, matmul_right_layout(device, matmul)),
                   &scratch[OUTPUT_SPECTRA]);
-        matmul_run(device, matmul, (LeftLayout){0, inputs.matrix_step, 1, inputs.row_step},
-                   &scratch[INPUT_SPECTRA], &scratch[OUTPUT_SPECTRA], &scratch[MATMUL_SCRATCH],
-                   &scratch[FILTER_SPECTRA]);
+        matmul_run(device, matmul, inputs, &scratch[OUTPUT_SPECTRA], &scratch[FILTER_SPECTRA]);
         transform_back(workspace, spectra_of_filter(share.product, matmul_result_layout(device, matmul)),
                        &scratch[FILTER_SPECTRA], filter_tiles(filter, share), filter->in_channels, plain,
                        first ? &scratch[FILTER_TAPS] : NULL, &scratch[FILTER_TAPS]);

@@ -5,8 +5,8 @@
 
 enum { PRODUCTS, MATMUL_SCRATCH };
 
-/* A chunk stays in a CPU's cache, and is enough to fill a GPU. */
-enum { MIN_CHANNELS = 128, CPU_CHUNK = 4 * MATMUL_CPU_SIDE, GPU_CHUNK = 1 << 13 };
+/* A chunk of results stays in a CPU's cache, and is enough to fill a GPU. */
+enum { MIN_CHANNELS = 128, CHUNK_PER_CORE = 2 * MATMUL_CPU_SIDE, MAX_CHUNK = 1 << 13 };
 
 bool conv_pointwise_suits(const ConvPass *pass) {
     const ConvFilter *filter = &pass->filter;
@@ -32,13 +32,14 @@ static void run(ConvWorkspace *workspace, ConvPass pass, ConvOperands operands) 
     Device *device = workspace->device;
     int channels = pass.filter.in_channels;
     int results = pass.columns * pass.rows;
-    int chunk = device->info.is_gpu ? GPU_CHUNK : CPU_CHUNK;
+    int chunk =
+        device->info.is_gpu ? MAX_CHUNK : min_int(MAX_CHUNK, CHUNK_PER_CORE * device->info.compute_units);
     for (int first = 0; first < results; first += chunk) {
         int count = min_int(chunk, results - first);
         Matmul matmul = product_of(device, &pass.filter, count);
-        LeftLayout left = {(pass.top * pass.in_width + first) * channels, 0, channels, 1};
-        matmul_run(device, matmul, left, operands.input, operands.packed, &workspace->scratch[MATMUL_SCRATCH],
-                   &workspace->scratch[PRODUCTS]);
+        LeftOperand left = {{(pass.top * pass.in_width + first) * channels, 0, channels, 1}, operands.input};
+        left = matmul_prepare_left(device, matmul, left, &workspace->scratch[MATMUL_SCRATCH]);
+        matmul_run(device, matmul, left, operands.packed, &workspace->scratch[PRODUCTS]);
         conv_finish_products(workspace, pass, first, count, &workspace->scratch[PRODUCTS],
                              matmul_result_layout(device, matmul).row_step, operands);
     }

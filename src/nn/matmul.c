@@ -45,37 +45,40 @@ void matmul_prepare_right(Device *device, Matmul matmul, Buffer *right) {
         buffer_reserve(device, right, bytes);
 }
 
-static void run_clblast(Device *device, Matmul matmul, LeftLayout left_layout, const Buffer *left,
-                        const Buffer *right, Buffer *arranged, Buffer *result) {
+LeftOperand matmul_prepare_left(Device *device, Matmul matmul, LeftOperand left, Buffer *scratch) {
+    if (!matmul.clblast)
+        return left;
     MatmulShape padded = padded_shape(device, matmul);
     int group_side = device->gpu_shape ? ARRANGE_SIDE : 1;
-    reserve_matrices(device, arranged, padded.count, padded.rows * padded.depth);
+    reserve_matrices(device, scratch, padded.count, padded.rows * padded.depth);
     LAUNCH(device, "large/arrange_left",
            grid_groups(padded.depth / ARRANGE_SIDE, padded.rows / ARRANGE_SIDE, padded.count, group_side,
                        group_side),
-           STRUCT(matmul.shape), STRUCT(left_layout), MEMORY(left), STRUCT(padded), MEMORY(arranged));
-    gemm_run_batch(
-        device,
-        (Gemm){
-            .m = padded.columns, .n = padded.rows, .k = padded.depth, .a = right, .b = arranged, .c = result},
-        padded.count);
+           STRUCT(matmul.shape), STRUCT(left.layout), MEMORY(left.buffer), STRUCT(padded), MEMORY(scratch));
+    return (LeftOperand){{0, padded.rows * padded.depth, 1, padded.rows}, scratch};
 }
 
-void matmul_run(Device *device, Matmul matmul, LeftLayout left_layout, const Buffer *left,
-                const Buffer *right, Buffer *scratch, Buffer *result) {
+void matmul_run(Device *device, Matmul matmul, LeftOperand left, const Buffer *right, Buffer *result) {
     MatmulShape shape = matmul.shape;
     MatrixLayout right_layout = matmul_right_layout(device, matmul);
     MatrixLayout result_layout = matmul_result_layout(device, matmul);
     reserve_matrices(device, result, shape.count, result_layout.matrix_step);
     device->work.executed += (double)shape.count * shape.rows * shape.depth * shape.columns;
     if (matmul.clblast) {
-        run_clblast(device, matmul, left_layout, left, right, scratch, result);
+        MatmulShape padded = padded_shape(device, matmul);
+        Gemm gemm = {.m = padded.columns,
+                     .n = padded.rows,
+                     .k = padded.depth,
+                     .a = right,
+                     .b = left.buffer,
+                     .c = result};
+        gemm_run_batch(device, gemm, shape.count);
         return;
     }
     int side = device->gpu_shape ? MATMUL_GPU_SIDE : MATMUL_CPU_SIDE;
     LAUNCH(device, "large/matmul",
            grid_groups(divide_up(shape.columns, side), divide_up(shape.rows, side), shape.count,
                        device->gpu_shape ? MATMUL_GPU_GROUP : 1, 1),
-           STRUCT(shape), STRUCT(left_layout), MEMORY(left), STRUCT(right_layout), MEMORY(right),
+           STRUCT(shape), STRUCT(left.layout), MEMORY(left.buffer), STRUCT(right_layout), MEMORY(right),
            STRUCT(result_layout), MEMORY(result));
 }

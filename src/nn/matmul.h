@@ -22,8 +22,15 @@ MatrixLayout matmul_result_layout(const Device *device, Matmul matmul);
 /* Makes room for the right operand, and clears what the back end reads beyond its depth. Then fill it. */
 void matmul_prepare_right(Device *device, Matmul matmul, Buffer *right);
 
-/* `scratch` and `result` grow as needed. */
-void matmul_run(Device *device, Matmul matmul, LeftLayout left_layout, const Buffer *left,
-                const Buffer *right, Buffer *scratch, Buffer *result);
+typedef struct {
+    LeftLayout layout;
+    const Buffer *buffer;
+} LeftOperand;
+
+/* The operand as the back end wants it: itself, or a copy in `scratch`. It serves any count of columns. */
+LeftOperand matmul_prepare_left(Device *device, Matmul matmul, LeftOperand left, Buffer *scratch);
+
+/* Both operands are prepared. `result` grows as needed. */
+void matmul_run(Device *device, Matmul matmul, LeftOperand left, const Buffer *right, Buffer *result);
 
 #endif
