@@ -3,30 +3,32 @@
 #include "base/error.h"
 #include "base/numbers.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { COLOURS = 3 };
 
-#define BIAS(name_, channels_)                                                                               \
-    { .name = name_, .input = "mask", .channels = (channels_), .kernel = 1, .stride = 1 }
-#define CONV(name_, input_, addend_, channels_, kernel_)                                                     \
-    {                                                                                                        \
-        .name = name_, .input = input_, .addend = addend_, .channels = (channels_), .kernel = (kernel_),     \
-        .stride = 1, .activation = ACTIVATION_TANH                                                           \
-    }
+static Layer layer_of(const char *name, const char *input, const char *addend, int channels, int kernel,
+                      Activation activation) {
+    Layer layer = {.channels = channels, .kernel = kernel, .stride = 1, .activation = activation};
+    snprintf(layer.name, sizeof layer.name, "%s", name);
+    snprintf(layer.input, sizeof layer.input, "%s", input);
+    snprintf(layer.addend, sizeof layer.addend, "%s", addend);
+    return layer;
+}
 
 static Architecture architecture_at(int width) {
     return (Architecture){
         .model = FGN_MODEL,
         .inputs = {[FGN_PICTURE_INPUT] = {"picture", COLOURS + 1, 1}, [FGN_MASK_INPUT] = {"mask", 1, 1}},
         .layers = {
-            [FGN_BIAS1] = BIAS("bias1", width),
-            [FGN_CONV1] = CONV("conv1", "picture", "bias1", width, 16),
-            [FGN_BIAS2] = BIAS("bias2", 2 * width),
-            [FGN_CONV2] = CONV("conv2", "conv1", "bias2", 2 * width, 8),
-            [FGN_BIAS3] = BIAS("bias3", 2 * width),
-            [FGN_CONV3] = CONV("conv3", "conv2", "bias3", 2 * width, 1),
-            [FGN_CONV4] = CONV("conv4", "conv3", "", COLOURS, 8),
+            [FGN_BIAS1] = layer_of("bias1", "mask", "", width, 1, ACTIVATION_NONE),
+            [FGN_CONV1] = layer_of("conv1", "picture", "bias1", width, 16, ACTIVATION_TANH),
+            [FGN_BIAS2] = layer_of("bias2", "mask", "", 2 * width, 1, ACTIVATION_NONE),
+            [FGN_CONV2] = layer_of("conv2", "conv1", "bias2", 2 * width, 8, ACTIVATION_TANH),
+            [FGN_BIAS3] = layer_of("bias3", "mask", "", 2 * width, 1, ACTIVATION_NONE),
+            [FGN_CONV3] = layer_of("conv3", "conv2", "bias3", 2 * width, 1, ACTIVATION_TANH),
+            [FGN_CONV4] = layer_of("conv4", "conv3", "", COLOURS, 8, ACTIVATION_TANH),
         }};
 }
 
