@@ -70,7 +70,7 @@ static double loss_after_nudge(Device *device, Weights *weights, const Pass *pas
 }
 
 static double check_gradients(Device *device, Random *random) {
-    const float nudge = 5e-3F;
+    const float nudge = 2e-3F;
     Weights weights = lively_fgn_weights(device, random, 9);
     weights_scale_layer(&weights, "conv4", 0.3F); // so that no colour is clipped
     Pass pass = run_pass(device, &weights, 27, 11);

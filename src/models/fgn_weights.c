@@ -33,12 +33,12 @@ static Architecture architecture_at(int width) {
 }
 
 /* How each layer starts: the gain of its seeded weights, and that of the path which carries the colours
- * through the first three units. The path is weak until the end, to stay where tanh is straight. */
+ * through the first three units. The path is weak, to stay where tanh is straight. */
 static const struct {
     float seeded, colour;
 } START[] = {
-    [FGN_BIAS1] = {0.3F, 0}, [FGN_CONV1] = {1, 0.4F}, [FGN_BIAS2] = {0.3F, 0},    [FGN_CONV2] = {1, 1},
-    [FGN_BIAS3] = {0.3F, 0}, [FGN_CONV3] = {1, 1},    [FGN_CONV4] = {0.05F, 2.6F}};
+    [FGN_BIAS1] = {1, 0}, [FGN_CONV1] = {1, 0.1F}, [FGN_BIAS2] = {1, 0},           [FGN_CONV2] = {1, 1},
+    [FGN_BIAS3] = {1, 0}, [FGN_CONV3] = {1, 1},    [FGN_CONV4] = {0.003F, 1.2625F}};
 
 /* The weights of one unit: a kernel for each input channel. */
 static size_t unit_size(const Weights *weights, int layer) {
@@ -48,6 +48,20 @@ static size_t unit_size(const Weights *weights, int layer) {
 static float *unit_weights(const Weights *weights, int layer, int unit) {
     return weights->parameters + weights->graph.nodes[layer].weight.start +
            (size_t)unit * unit_size(weights, layer);
+}
+
+/* Units that start blind to flat colour cannot tint it. */
+static void remove_kernel_means(Weights *weights, int layer) {
+    int kernel = weights->architecture.layers[layer].kernel;
+    size_t count = (size_t)kernel * (size_t)kernel;
+    for (size_t start = 0; start < weights->graph.nodes[layer].weight.count; start += count) {
+        float *taps = unit_weights(weights, layer, 0) + start;
+        float mean = 0;
+        for (size_t i = 0; i < count; i++)
+            mean += taps[i] / (float)count;
+        for (size_t i = 0; i < count; i++)
+            taps[i] -= mean;
+    }
 }
 
 static void carry_colours(Weights *weights, int layer) {
@@ -69,6 +83,8 @@ SideeyeStatus fgn_create_weights(int width, uint64_t seed, Weights *weights, Sid
                          FGN_MIN_WIDTH, FGN_MAX_WIDTH, width);
     Architecture architecture = architecture_at(width);
     SideeyeStatus status = weights_create(&architecture, seed, weights, error);
+    if (!status)
+        remove_kernel_means(weights, FGN_CONV1);
     for (int layer = 0; !status && layer < COUNT_OF(START); layer++) {
         weights_scale_layer(weights, architecture.layers[layer].name, START[layer].seeded);
         carry_colours(weights, layer);

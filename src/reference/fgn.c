@@ -56,8 +56,7 @@ float *reference_fgn(Device *device, const Weights *weights, const Ring *window,
     for (size_t i = 0; values && seen && i < pixel_count(window); i++) {
         bool made = mask_at(window, i) > 0;
         for (size_t c = 0; c < 3; c++)
-            seen[4 * i + c] =
-                made ? fminf(fmaxf(0.5F + 0.625F * values[3 * i + c], 0), 1) : colours[4 * i + c];
+            seen[4 * i + c] = made ? fminf(fmaxf(0.5F + 4 * values[3 * i + c], 0), 1) : colours[4 * i + c];
         seen[4 * i + 3] = made;
     }
     free(values);
@@ -70,9 +69,11 @@ Weights lively_fgn_weights(Device *device, Random *random, int width) {
     if (device_ok(device) && !fgn_create_weights(width, 0, &start, &device->error))
         weights_create(&start.architecture, random_bits(random), &weights, &device->error);
     weights_free(&start);
+    weights_scale_layer(&weights, "conv4", 0.15F); // so that few colours are clipped
     for (int i = 0; device_ok(device) && i < weights.graph.layer_count; i++) {
         ParameterView bias = weights.graph.nodes[i].bias;
-        random_fill(random, weights.parameters + bias.start, bias.count, -0.2F, 0.2F);
+        float reach = i == FGN_CONV4 ? 0.03F : 0.2F;
+        random_fill(random, weights.parameters + bias.start, bias.count, -reach, reach);
     }
     return weights;
 }

@@ -9,8 +9,8 @@
 #include <math.h>
 
 /* Adam moves every weight about as far, so a step changes a unit in proportion to its inputs' number. */
-static const double RATE_TIMES_WIDTH = 0.008;
-static const double MAX_DEFAULT_RATE = 1e-3;
+static const double RATE_TIMES_WIDTH = 1.6e-3;
+static const double MAX_DEFAULT_RATE = 1e-4;
 
 typedef struct {
     Fgn fgn;
