@@ -58,7 +58,14 @@ set_target_properties(sideeye PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${
 
 # The command links the shared library, so it can reach nothing but the public API.
 find_files(command_sources src/cli/*.c bench/*.c)
-add_executable(sideeye-cl ${command_sources})
+add_custom_target(
+  commit
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${PROJECT_BINARY_DIR}/commit.c -P
+          ${PROJECT_SOURCE_DIR}/cmake/commit.cmake
+  BYPRODUCTS commit.c
+  VERBATIM)
+add_executable(sideeye-cl ${command_sources} ${PROJECT_BINARY_DIR}/commit.c)
+add_dependencies(sideeye-cl commit)
 target_include_directories(sideeye-cl PRIVATE src .)
 target_link_libraries(sideeye-cl PRIVATE sideeye PkgConfig::jansson Threads::Threads m)
 set_target_properties(sideeye-cl PROPERTIES BUILD_RPATH_USE_ORIGIN ON)

@@ -2,6 +2,7 @@
 #ifndef SIDEEYE_BENCH_BENCH_H
 #define SIDEEYE_BENCH_BENCH_H
 
+#include "bench/spread.h"
 #include "sideeye.h"
 
 #include <stdio.h>
@@ -10,22 +11,22 @@
 #define PAPER_SECONDS 0.7
 enum { PAPER_SIDE_PX = 512 };
 
-enum { BENCH_MAX_RUNS = 100000, BENCH_MAX_STAGES = 32 };
+enum { BENCH_MAX_RUNS = 100000, BENCH_MAX_STAGES = 64 };
+
+/* "unknown" outside a git checkout. The build writes it: see cmake/commit.cmake. */
+extern const char source_commit[];
 
 typedef struct {
     SideeyeSettings settings;
     const char *model;
     const char *picture; /* NULL generates one of the size below */
     int width, height;
-    int runs;
+    int runs;                  /* zero suits them to the model's speed */
+    const char *weights_copy;  /* where to save the model's weights, or NULL */
     bool (*should_stop)(void); /* asked between pictures; true ends with SIDEEYE_STOPPED */
 } Bench;
 
 typedef enum { PHASE_READ, PHASE_COMPUTE, PHASE_WRITE, PHASE_TOTAL, PHASES } Phase;
-
-typedef struct {
-    double median, p95;
-} Spread;
 
 typedef struct {
     char name[64];
@@ -33,13 +34,17 @@ typedef struct {
 } BenchStage;
 
 typedef struct {
-    Bench bench; /* with the size of the picture that was used */
+    Bench bench; /* with the size and the runs that were used */
     SideeyeDeviceInfo device;
+    char tuning[SIDEEYE_TUNING_BYTES];
     double cold_seconds; /* from starting OpenCL to the first picture written */
     Spread warm_seconds[PHASES];
     BenchStage stages[BENCH_MAX_STAGES];
     int stage_count;
+    SideeyeWork work;
+    double peak_flops;
     long peak_memory_bytes; /* of the process, without a graphics card's own memory */
+    uint64_t peak_buffer_bytes;
 } BenchResult;
 
 /* Fails, with no times, unless the model's output is sound. */

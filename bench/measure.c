@@ -1,5 +1,6 @@
 #include "bench/bench.h"
 #include "bench/clock.h"
+#include "bench/model.h"
 #include "bench/picture.h"
 
 #include <errno.h>
@@ -8,19 +9,33 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_STAGE_RUNS = 5, NAME_BYTES = 16 };
+enum { NAME_BYTES = 16, FILE_PATH_BYTES = PATH_MAX + NAME_BYTES };
+
+/* Runs go on until there are `most`, or until there are `least` and the seconds are spent. */
+typedef struct {
+    int least, most;
+    double seconds;
+} Budget;
+
+static const Budget WARM_BUDGET = {3, 20, 15};
+static const Budget STAGE_BUDGET = {1, 5, 3};
 
 typedef struct {
     const Bench *bench;
-    char input[PATH_MAX + NAME_BYTES], output[PATH_MAX + NAME_BYTES];
+    char input[FILE_PATH_BYTES], output[FILE_PATH_BYTES], weights[FILE_PATH_BYTES];
     SideeyeContext *context;
     SideeyeModel *model;
+    SideeyeImage first_glance;
     SideeyeError *error;
 } Rig;
 
+static bool has_room(Budget budget, int runs, double started) {
+    return runs < budget.least || (runs < budget.most && clock_seconds() - started < budget.seconds);
+}
+
 static SideeyeStatus fail(SideeyeError *error, SideeyeStatus status, const char *lead, const char *cause) {
     error->status = status;
-    snprintf(error->message, sizeof error->message, "%.800s: %s", lead, cause);
+    snprintf(error->message, sizeof error->message, "%.500s: %.500s", lead, cause);
     return status;
 }
 
@@ -41,8 +56,18 @@ static SideeyeStatus write_input(const Rig *rig, BenchResult *result) {
     return status;
 }
 
+/* Keeps the first glance, which every later one must equal. */
+static const char *judge(Rig *rig, const SideeyeImage *picture, const SideeyeView *view,
+                         SideeyeImage *glance) {
+    if (rig->first_glance.pixels)
+        return are_equal(glance, &rig->first_glance) ? NULL : "the same picture gave two different outputs";
+    rig->first_glance = *glance;
+    *glance = (SideeyeImage){0};
+    return find_fault(picture, &rig->first_glance, view);
+}
+
 /* One picture from file to file. The check of its output, which every picture gets, is not timed. */
-static SideeyeStatus time_picture(const Rig *rig, double seconds[PHASES]) {
+static SideeyeStatus time_picture(Rig *rig, double seconds[PHASES]) {
     if (rig->bench->should_stop())
         return fail(rig->error, SIDEEYE_STOPPED, "no time reported", "stopped");
     SideeyeImage picture;
@@ -64,7 +89,7 @@ static SideeyeStatus time_picture(const Rig *rig, double seconds[PHASES]) {
     seconds[PHASE_WRITE] = end - computed;
     seconds[PHASE_TOTAL] = end - start;
 
-    const char *fault = status ? NULL : find_fault(&picture, &glance, &view);
+    const char *fault = status ? NULL : judge(rig, &picture, &view, &glance);
     sideeye_image_free(&picture);
     sideeye_image_free(&glance);
     unlink(rig->output); // a batch writes new files, and replacing one makes some file systems flush
@@ -75,10 +100,11 @@ static SideeyeStatus time_cold(Rig *rig, BenchResult *result) {
     double start = clock_seconds();
     SideeyeStatus status = sideeye_open(&rig->bench->settings, &rig->context, rig->error);
     if (!status)
-        status = sideeye_model_open(rig->context, rig->bench->model, &rig->model, rig->error);
+        status = open_to_measure(rig->context, rig->bench->model, &rig->model, rig->error);
     if (status)
         return status;
     result->device = *sideeye_device(rig->context);
+    sideeye_describe_tuning(rig->context, result->tuning);
     double start_up = clock_seconds() - start;
     double seconds[PHASES] = {0};
     status = time_picture(rig, seconds);
@@ -86,42 +112,33 @@ static SideeyeStatus time_cold(Rig *rig, BenchResult *result) {
     return status;
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    double first = *(const double *)a;
-    double second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
-static Spread spread_of(double *values, size_t count) {
-    qsort(values, count, sizeof *values, compare_doubles);
-    return (Spread){.median = (values[(count - 1) / 2] + values[count / 2]) / 2,
-                    .p95 = values[(95 * count - 1) / 100]}; // the nearest rank
-}
-
-static SideeyeStatus time_warm(const Rig *rig, BenchResult *result) {
-    size_t runs = (size_t)rig->bench->runs;
-    double *samples = calloc(PHASES * runs, sizeof *samples);
+static SideeyeStatus time_warm(Rig *rig, BenchResult *result) {
+    int asked = rig->bench->runs;
+    Budget budget = asked ? (Budget){asked, asked, 0} : WARM_BUDGET;
+    double *samples = calloc(PHASES * (size_t)budget.most, sizeof *samples);
     if (!samples)
         return fail(rig->error, SIDEEYE_ERROR_MEMORY, "no time reported", "out of memory");
     SideeyeStatus status = SIDEEYE_OK;
-    for (size_t run = 0; run < runs && !status; run++) {
+    int runs = 0;
+    for (double started = clock_seconds(); !status && has_room(budget, runs, started); runs++) {
         double seconds[PHASES] = {0};
         status = time_picture(rig, seconds);
-        for (size_t phase = 0; phase < PHASES; phase++)
-            samples[phase * runs + run] = seconds[phase];
+        for (int phase = 0; phase < PHASES; phase++)
+            samples[phase * budget.most + runs] = seconds[phase];
     }
-    for (size_t phase = 0; phase < PHASES; phase++)
-        result->warm_seconds[phase] = spread_of(samples + phase * runs, runs);
+    for (int phase = 0; phase < PHASES; phase++)
+        result->warm_seconds[phase] = spread_of(samples + phase * budget.most, (size_t)runs);
+    result->bench.runs = runs;
     free(samples);
     return status;
 }
 
 /* A pass of its own, because waiting for the device after each stage slows the whole. */
-static SideeyeStatus time_stages(const Rig *rig, BenchResult *result) {
-    int runs = rig->bench->runs < MAX_STAGE_RUNS ? rig->bench->runs : MAX_STAGE_RUNS;
+static SideeyeStatus time_stages(Rig *rig, BenchResult *result) {
     SideeyeStatus status = SIDEEYE_OK;
+    int runs = 0;
     sideeye_time_stages(rig->context, true);
-    for (int run = 0; run < runs && !status; run++)
+    for (double started = clock_seconds(); !status && has_room(STAGE_BUDGET, runs, started); runs++)
         status = time_picture(rig, (double[PHASES]){0});
     SideeyeStage totals[BENCH_MAX_STAGES];
     result->stage_count = sideeye_stages(rig->context, totals, BENCH_MAX_STAGES);
@@ -147,6 +164,27 @@ static long peak_memory_bytes(void) {
     return kibibytes * 1024;
 }
 
+/* The memory comes first, since measuring the peak and checking fgn would add to it. */
+static SideeyeStatus measure_resources(const Rig *rig, BenchResult *result) {
+    result->peak_memory_bytes = peak_memory_bytes();
+    result->peak_buffer_bytes = sideeye_peak_buffer_bytes(rig->context);
+    result->work = sideeye_model_work(rig->model);
+    return sideeye_measure_peak(rig->context, &result->peak_flops, rig->error);
+}
+
+static SideeyeStatus check_fgn(const Rig *rig) {
+    SideeyeImage picture = {0};
+    SideeyeView view = sideeye_default_view(rig->first_glance.width, rig->first_glance.height);
+    SideeyeStatus status = sideeye_model_save(rig->model, rig->weights, rig->error);
+    if (!status)
+        status = sideeye_image_read(rig->input, &picture, rig->error);
+    SideeyeError fault;
+    if (!status && sideeye_check_fgn(rig->weights, &picture, &view, &rig->first_glance, &fault))
+        status = fail(rig->error, fault.status, "no time reported", fault.message);
+    sideeye_image_free(&picture);
+    return status;
+}
+
 static SideeyeStatus measure(Rig *rig, BenchResult *result) {
     SideeyeStatus status = write_input(rig, result);
     if (!status)
@@ -155,7 +193,13 @@ static SideeyeStatus measure(Rig *rig, BenchResult *result) {
         status = time_warm(rig, result);
     if (!status)
         status = time_stages(rig, result);
-    result->peak_memory_bytes = peak_memory_bytes();
+    if (!status)
+        status = measure_resources(rig, result);
+    if (!status && is_fgn(sideeye_model_name(rig->model)))
+        status = check_fgn(rig);
+    if (!status && rig->bench->weights_copy)
+        status = sideeye_model_save(rig->model, rig->bench->weights_copy, rig->error);
+    sideeye_image_free(&rig->first_glance);
     sideeye_model_close(&rig->model);
     sideeye_close(&rig->context);
     return status;
@@ -171,7 +215,9 @@ SideeyeStatus bench_run(const Bench *bench, BenchResult *result, SideeyeError *e
     Rig rig = {.bench = bench, .error = error};
     snprintf(rig.input, sizeof rig.input, "%s/picture.jpg", folder);
     snprintf(rig.output, sizeof rig.output, "%s/glance.jpg", folder);
+    snprintf(rig.weights, sizeof rig.weights, "%s/fgn.safetensors", folder);
     SideeyeStatus status = measure(&rig, result);
+    unlink(rig.weights);
     unlink(rig.input);
     rmdir(folder);
     return status;

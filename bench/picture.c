@@ -49,6 +49,10 @@ void paint_test_picture(const SideeyeImage *picture) {
         }
 }
 
+bool are_equal(const SideeyeImage *a, const SideeyeImage *b) {
+    return memcmp(a->pixels, b->pixels, (size_t)a->width * (size_t)a->height * CHANNELS) == 0;
+}
+
 const char *find_fault(const SideeyeImage *picture, const SideeyeImage *glance, const SideeyeView *view) {
     long changed = 0;
     long shift = 0;

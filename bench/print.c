@@ -1,4 +1,6 @@
 #include "bench/bench.h"
+#include "bench/model.h"
+#include "bench/names.h"
 
 #include <jansson.h>
 
@@ -6,8 +8,6 @@
 enum { JSON_VERSION = 1, JSON_DIGITS = 6 };
 
 static const char *const phase_names[PHASES] = {"read", "compute", "write", "total"};
-static const char *const gemm_names[] = {"auto", "clblast", "builtin"};
-static const char *const kernels_names[] = {"auto", "cpu", "gpu"};
 
 static bool has_paper_size(const BenchResult *result) {
     return result->bench.width == PAPER_SIDE_PX && result->bench.height == PAPER_SIDE_PX;
@@ -17,28 +17,62 @@ static double ratio_to_paper(const BenchResult *result) {
     return PAPER_SECONDS / result->warm_seconds[PHASE_TOTAL].median;
 }
 
-void bench_print_table(const BenchResult *result, FILE *stream) {
-    const Bench *bench = &result->bench;
-    const SideeyeDeviceInfo *device = &result->device;
-    fprintf(stream, "sideeye-cl %s, model %s, %s at %dx%d, JPEG to JPEG\n", sideeye_version(), bench->model,
-            bench->picture ? bench->picture : "a generated picture", bench->width, bench->height);
-    fprintf(stream, "%s (%s, driver %s), gemm %s, kernels %s\n", device->name, device->platform,
-            device->driver, gemm_names[bench->settings.gemm], kernels_names[bench->settings.kernels]);
+static double flops_of(const BenchResult *result, double multiply_adds) {
+    return 2 * multiply_adds / result->warm_seconds[PHASE_COMPUTE].median;
+}
 
-    fprintf(stream, "\nWarm runs: %-9d %10s %10s\n", bench->runs, "median ms", "p95 ms");
-    for (int phase = 0; phase < PHASES; phase++)
-        fprintf(stream, "  %-18s %10.2f %10.2f\n", phase_names[phase],
-                1e3 * result->warm_seconds[phase].median, 1e3 * result->warm_seconds[phase].p95);
+static double share_of_peak(const BenchResult *result) {
+    return flops_of(result, result->work.executed) / result->peak_flops;
+}
+
+static void print_setup(const BenchResult *result, FILE *stream) {
+    const Bench *bench = &result->bench;
+    fprintf(stream, "sideeye-cl %s, commit %s\n", sideeye_version(), source_commit);
+    print_device(&result->device, stream);
+    fprintf(stream, "model %s%s, gemm %s, kernels %s\n", bench->model,
+            is_fgn(bench->model) ? " with seeded, untrained weights" : "", gemm_name(bench->settings.gemm),
+            kernels_name(bench->settings.kernels));
+    fprintf(stream, "%s\n", result->tuning);
+    fprintf(stream, "%s at %dx%d, JPEG to JPEG\n", bench->picture ? bench->picture : "a generated picture",
+            bench->width, bench->height);
+}
+
+static void print_times(const BenchResult *result, FILE *stream) {
+    fprintf(stream, "\nWarm runs: %-9d %10s %10s %10s %10s %10s\n", result->bench.runs, "median ms", "p95 ms",
+            "min ms", "max ms", "s.d. ms");
+    for (int phase = 0; phase < PHASES; phase++) {
+        Spread spread = result->warm_seconds[phase];
+        fprintf(stream, "  %-18s %10.2f %10.2f %10.2f %10.2f %10.2f\n", phase_names[phase],
+                1e3 * spread.median, 1e3 * spread.p95, 1e3 * spread.min, 1e3 * spread.max,
+                1e3 * spread.deviation);
+    }
     fprintf(stream, "\n%-20s %10s\n", "Stages, timed apart", "mean ms");
     for (int i = 0; i < result->stage_count; i++)
         fprintf(stream, "  %-18s %10.2f\n", result->stages[i].name, 1e3 * result->stages[i].seconds);
-
     fprintf(stream, "\nCold: %.0f ms from starting OpenCL to the first picture written\n",
             1e3 * result->cold_seconds);
-    fprintf(stream, "Peak memory: %.0f MB\n", 1e-6 * (double)result->peak_memory_bytes);
+}
+
+static void print_arithmetic(const BenchResult *result, FILE *stream) {
+    SideeyeWork work = result->work;
+    fprintf(stream, "Device's measured peak: %.1f GFLOPS\n", 1e-9 * result->peak_flops);
+    if (work.direct == 0)
+        return;
+    fprintf(stream, "Matrix products run: %.2f GFLOP, at %.1f GFLOPS, %.0f%% of that peak\n",
+            2e-9 * work.executed, 1e-9 * flops_of(result, work.executed), 100 * share_of_peak(result));
+    fprintf(stream, "Direct convolutions that they replace: %.2f GFLOP, as if at %.1f GFLOPS\n",
+            2e-9 * work.direct, 1e-9 * flops_of(result, work.direct));
+}
+
+void bench_print_table(const BenchResult *result, FILE *stream) {
+    print_setup(result, stream);
+    print_times(result, stream);
+    print_arithmetic(result, stream);
+    fprintf(stream, "Peak memory: %.0f MB in the process, %.0f MB in device buffers\n",
+            1e-6 * (double)result->peak_memory_bytes, 1e-6 * (double)result->peak_buffer_bytes);
     if (has_paper_size(result))
         fprintf(stream,
-                "Speed: %.1f times that of the paper's network (%g s on a GTX 980 Ti, file I/O included)\n",
+                "Speed: %.3g times that of the paper's network (%g s on a GTX 980 Ti, file I/O included)\n",
                 ratio_to_paper(result), PAPER_SECONDS);
 }
 
@@ -48,9 +82,10 @@ static json_t *device_json(const SideeyeDeviceInfo *device) {
 }
 
 static json_t *setup_json(const Bench *bench) {
-    return json_pack("{ss ss? si si si ss ss}", "model", bench->model, "picture", bench->picture, "width",
-                     bench->width, "height", bench->height, "runs", bench->runs, "gemm",
-                     gemm_names[bench->settings.gemm], "kernels", kernels_names[bench->settings.kernels]);
+    return json_pack("{ss sb ss? si si si ss ss}", "model", bench->model, "seeded_weights",
+                     is_fgn(bench->model), "picture", bench->picture, "width", bench->width, "height",
+                     bench->height, "runs", bench->runs, "gemm", gemm_name(bench->settings.gemm), "kernels",
+                     kernels_name(bench->settings.kernels));
 }
 
 static json_t *warm_json(const BenchResult *result) {
@@ -58,9 +93,18 @@ static json_t *warm_json(const BenchResult *result) {
     for (int phase = 0; phase < PHASES; phase++) {
         Spread spread = result->warm_seconds[phase];
         json_object_set_new(phases, phase_names[phase],
-                            json_pack("{sf sf}", "median", spread.median, "p95", spread.p95));
+                            json_pack("{sf sf sf sf sf}", "median", spread.median, "p95", spread.p95, "min",
+                                      spread.min, "max", spread.max, "deviation", spread.deviation));
     }
     return phases;
+}
+
+static json_t *arithmetic_json(const BenchResult *result) {
+    SideeyeWork work = result->work;
+    return json_pack("{sf sf sf sf sf sf}", "executed_gflop", 2e-9 * work.executed, "executed_gflops",
+                     1e-9 * flops_of(result, work.executed), "direct_gflop", 2e-9 * work.direct,
+                     "direct_gflops", 1e-9 * flops_of(result, work.direct), "peak_gflops",
+                     1e-9 * result->peak_flops, "share_of_peak", share_of_peak(result));
 }
 
 static json_t *stages_json(const BenchResult *result) {
@@ -72,11 +116,13 @@ static json_t *stages_json(const BenchResult *result) {
 
 bool bench_print_json(const BenchResult *result, FILE *stream) {
     json_t *ratio = has_paper_size(result) ? json_real(ratio_to_paper(result)) : json_null();
-    json_t *root = json_pack("{si ss so so sf so so sI so}", "format_version", JSON_VERSION, "version",
-                             sideeye_version(), "device", device_json(&result->device), "setup",
-                             setup_json(&result->bench), "cold_seconds", result->cold_seconds, "warm_seconds",
-                             warm_json(result), "stage_seconds", stages_json(result), "peak_memory_bytes",
-                             (json_int_t)result->peak_memory_bytes, "ratio_to_paper", ratio);
+    json_t *root =
+        json_pack("{si ss ss so so ss sf so so so sI sI so}", "format_version", JSON_VERSION, "version",
+                  sideeye_version(), "commit", source_commit, "device", device_json(&result->device), "setup",
+                  setup_json(&result->bench), "tuning", result->tuning, "cold_seconds", result->cold_seconds,
+                  "warm_seconds", warm_json(result), "stage_seconds", stages_json(result), "arithmetic",
+                  arithmetic_json(result), "peak_memory_bytes", (json_int_t)result->peak_memory_bytes,
+                  "peak_buffer_bytes", (json_int_t)result->peak_buffer_bytes, "ratio_to_paper", ratio);
     if (!root)
         return false;
     json_dumpf(root, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(JSON_DIGITS));

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "device/stored_tuning.h"
 
 #include <stdlib.h>
 
@@ -19,9 +20,14 @@ SideeyeStatus sideeye_open(const SideeyeSettings *settings, SideeyeContext **con
         return error_out_of_memory(error);
     SideeyeSettings defaults = sideeye_default_settings();
     SideeyeStatus status = device_open(settings ? settings : &defaults, &(*context)->device, error);
-    if (status)
+    if (status) {
         sideeye_close(context);
-    return status;
+        return status;
+    }
+    Device *device = (*context)->device;
+    StoredTuning stored = stored_tuning_read(device);
+    device->tuning = stored_tuning_for(&stored, device->settings.gemm);
+    return SIDEEYE_OK;
 }
 
 void sideeye_close(SideeyeContext **context) {

@@ -4,7 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const commands[] = {&foveate_command, &devices_command, &train_command, &bench_command,
+static const Command *const commands[] = {&foveate_command,
+                                          &devices_command,
+                                          &train_command,
+                                          &bench_command,
+                                          &selftest_command,
+                                          &tune_command,
                                           NULL};
 
 static void print_overview(FILE *stream) {

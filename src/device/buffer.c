@@ -1,8 +1,10 @@
 #include "device/buffer.h"
 
 void buffer_release(Buffer *buffer) {
-    if (buffer->memory)
+    if (buffer->memory) {
         clReleaseMemObject(buffer->memory);
+        buffer->owner->buffer_bytes -= buffer->capacity;
+    }
     *buffer = (Buffer){0};
 }
 
@@ -17,8 +19,12 @@ void buffer_reserve(Device *device, Buffer *buffer, size_t bytes) {
     buffer_release(buffer);
     cl_int code = CL_SUCCESS;
     cl_mem memory = clCreateBuffer(device->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
-    if (device_check(device, code, "allocating a buffer"))
-        *buffer = (Buffer){memory, bytes};
+    if (!device_check(device, code, "allocating a buffer"))
+        return;
+    *buffer = (Buffer){memory, bytes, device};
+    device->buffer_bytes += bytes;
+    if (device->buffer_bytes > device->peak_buffer_bytes)
+        device->peak_buffer_bytes = device->buffer_bytes;
 }
 
 void buffer_write(Device *device, Buffer *buffer, const void *data, size_t bytes) {

@@ -8,6 +8,7 @@
 typedef struct {
     cl_mem memory;
     size_t capacity;
+    Device *owner; /* which counts its bytes, and must outlive it */
 } Buffer;
 
 /* Makes room for `bytes`. The contents are lost if the buffer has to grow. */

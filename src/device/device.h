@@ -42,6 +42,7 @@ typedef struct {
     int native_lanes; /* floats in a vector register; kernels see it as NATIVE_LANES */
     size_t max_buffer_bytes;
     Tuning tuning;
+    size_t buffer_bytes, peak_buffer_bytes; /* of all buffers together */
     SideeyeError error;
     Program programs[DEVICE_MAX_PROGRAMS];
     Kernel kernels[DEVICE_MAX_KERNELS];

@@ -15,13 +15,25 @@ void stopwatch_start_lap(Device *device) {
         device->stopwatch.lap_started_s = monotonic_seconds();
 }
 
+/* The count of stages if it is new. */
+static int find_stage(const Stopwatch *watch, const char *stage) {
+    int index = 0;
+    while (index < watch->count && strcmp(watch->stages[index].name, stage) != 0)
+        index++;
+    return index;
+}
+
+double stopwatch_total(const Device *device, const char *stage) {
+    const Stopwatch *watch = &device->stopwatch;
+    int index = find_stage(watch, stage);
+    return index < watch->count ? watch->stages[index].seconds : 0;
+}
+
 void stopwatch_lap(Device *device, const char *stage) {
     Stopwatch *watch = &device->stopwatch;
     if (!watch->on || !device_check(device, clFinish(device->queue), stage))
         return;
-    int index = 0;
-    while (index < watch->count && strcmp(watch->stages[index].name, stage) != 0)
-        index++;
+    int index = find_stage(watch, stage);
     if (index == DEVICE_MAX_STAGES)
         return;
     if (index == watch->count)

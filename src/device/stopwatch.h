@@ -11,4 +11,7 @@ void stopwatch_start_lap(Device *device);
 /* Waits for the queue, adds the lap to the total of `stage`, and starts the next lap. */
 void stopwatch_lap(Device *device, const char *stage);
 
+/* Zero for a stage that has not run. */
+double stopwatch_total(const Device *device, const char *stage);
+
 #endif

@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 
 pytest.register_assert_rewrite("support")
@@ -12,6 +15,15 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def empty_caches(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    """Returns an empty cache for the command. PoCL keeps its own, which spares the compiling."""
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    monkeypatch.setenv("POCL_CACHE_DIR", os.environ.get("POCL_CACHE_DIR", str(usual / "pocl/kcache")))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    return tmp_path / "cache"
 
 
 @pytest.fixture

@@ -1,12 +1,16 @@
 """What the benchmark reports. No test depends on how long anything takes."""
 
 import json
+import re
 import signal
+import statistics
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from PIL import Image
-from support import make_picture, refusal, run, running, snapshot, wait_until
+from support import COMMAND, ROOT, files_in, make_picture, refusal, run, running, snapshot, wait_until
 
 BENCH = ("bench", "--model", "blur")
 
@@ -31,12 +35,52 @@ def test_the_json_is_consistent():
     warm = report["warm_seconds"]
     assert list(warm) == ["read", "compute", "write", "total"]
     for phase in warm.values():
-        assert 0 < phase["median"] <= phase["p95"] <= warm["total"]["p95"]
+        assert 0 < phase["min"] <= phase["median"] <= phase["p95"] <= phase["max"] <= warm["total"]["max"]
+        three_runs = [phase["min"], phase["median"], phase["max"]]
+        assert phase["deviation"] == pytest.approx(statistics.stdev(three_runs), abs=1e-4 * phase["max"])
     assert report["ratio_to_paper"] == pytest.approx(0.7 / warm["total"]["median"], rel=1e-4)
     assert report["stage_seconds"]["blur"] > 0
     assert report["cold_seconds"] > 0
     assert report["peak_memory_bytes"] > 512 * 512 * 3
+    assert report["peak_buffer_bytes"] >= 2 * 512 * 512 * 3
+    assert re.fullmatch(r"[0-9a-f]{12,}(-dirty)?|unknown", report["commit"])
+    assert report["arithmetic"]["executed_gflop"] == 0 < report["arithmetic"]["peak_gflops"]
+    assert not report["setup"]["seeded_weights"]
     assert snapshot() == {}
+
+
+def test_the_papers_network_has_seeded_weights_that_can_be_saved():
+    options = ("--size", "151x9", "--gemm", "builtin", "--save-weights", "fgn.safetensors")
+    report = measure("--model", "fgn", *options)
+    assert report["setup"]["seeded_weights"]
+    assert "clblast" not in report["tuning"]
+    assert {"upload", "conv1", "conv2", "conv3", "conv4", "download"} <= set(report["stage_seconds"])
+    arithmetic, seconds = report["arithmetic"], report["warm_seconds"]["compute"]["median"]
+    weights = 16 * 16 * 4 * 256 + 8 * 8 * 256 * 512 + 512 * 512 + 8 * 8 * 512 * 3
+    assert arithmetic["direct_gflop"] == pytest.approx(2e-9 * weights * 151 * 9, rel=1e-3)
+    assert 0 < arithmetic["executed_gflop"] < arithmetic["direct_gflop"]
+    share = arithmetic["executed_gflop"] / seconds / arithmetic["peak_gflops"]
+    assert arithmetic["share_of_peak"] == pytest.approx(share, rel=1e-4)
+    assert files_in(".") == ["fgn.safetensors"]
+    assert Path("fgn.safetensors").stat().st_size == pytest.approx(4 * weights, rel=1e-3)
+
+
+def test_the_number_of_runs_is_chosen_unless_given():
+    assert 3 <= json.loads(run(*BENCH, "--size", "160x160", "--json").stdout)["setup"]["runs"] <= 20
+
+
+def test_saved_weights_do_not_replace_the_picture():
+    make_picture("a.png")
+    assert "exists" in refusal("bench", "a.png", "--save-weights", "./a.png", status=2)
+
+
+def test_the_peers_agree_on_the_network_of_fast():
+    for module in ("torch", "onnx", "onnxruntime", "safetensors"):
+        pytest.importorskip(module)
+    options = ("--build", COMMAND.parent, "--only-fast-network", "--side", "160", "--seconds", "0")
+    output = subprocess.check_output([sys.executable, "-B", ROOT / "bench/peers.py", *options], text=True)
+    for words in ("relative difference", "PyTorch, cpu", "ONNX Runtime, cpu", "builtin", "clblast"):
+        assert words in output
 
 
 @pytest.mark.parametrize("arguments", ["--size 301x200", "a.png"])
@@ -49,7 +93,17 @@ def test_other_sizes_are_not_compared_with_the_paper(arguments):
 
 def test_the_table_of_the_default_model():
     table = run("bench", "--runs", "1").stdout.decode()
-    for words in ("model fast", "512x512", "median", "p95", "compute", "Cold", "Peak memory", "0.7 s"):
+    for words in (
+        "model fast",
+        "512x512",
+        "median",
+        "p95",
+        "compute",
+        "Cold",
+        "GFLOPS",
+        "Peak memory",
+        "0.7 s",
+    ):
         assert words in table
 
 

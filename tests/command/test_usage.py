@@ -21,7 +21,7 @@ def test_no_arguments_is_wrong_usage():
 
 
 def test_the_overview_lists_the_subcommands():
-    assert {"foveate", "devices", "train", "bench"} <= set(subcommands())
+    assert {"foveate", "devices", "train", "bench", "selftest", "tune"} <= set(subcommands())
 
 
 @pytest.mark.parametrize("name", subcommands())
@@ -68,6 +68,9 @@ def test_help_has_examples_and_the_reference_has_its_options(name):
         ("bench --size 512", "expected WxH"),
         ("bench --runs 0", "from 1"),
         ("bench a.png --size 512x512", "not both"),
+        ("bench --model blur --runs 1 --save-weights w.safetensors", "has no weights"),
+        ("selftest a.png", "unexpected argument"),
+        ("tune --model blur", "choose fgn or fast"),
     ],
 )
 def test_wrong_usage(arguments, complaint):
@@ -93,7 +96,9 @@ def test_a_full_standard_output_is_a_failure():
 
 
 @pytest.mark.usefixtures("no_device")
-@pytest.mark.parametrize("arguments", ["devices", "foveate a.png -o b.png", "foveate . -o out/", "bench"])
+@pytest.mark.parametrize(
+    "arguments", ["devices", "foveate a.png -o b.png", "foveate . -o out/", "bench", "selftest", "tune"]
+)
 def test_without_a_device_it_says_what_to_install(arguments):
     make_picture("a.png")
     assert "pocl-opencl-icd" in refusal(*arguments.split(), status=1)
