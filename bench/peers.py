@@ -35,7 +35,7 @@ MAX_RUNS = 200
 FOVEA_PX = 64
 MASK_UNIT_PX = 256
 MASK_LIMIT_PX = 512
-OUTPUT_GAIN = 0.625
+OUTPUT_GAIN = 4
 
 # The network of `fast` takes blocks of 2x2 pixels, from windows with sides in multiples of 32.
 FAST_BLOCK_PX = 2

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import signal
 import statistics
 import subprocess
@@ -74,12 +75,19 @@ def test_saved_weights_do_not_replace_the_picture():
     assert "exists" in refusal("bench", "a.png", "--save-weights", "./a.png", status=2)
 
 
-def test_the_peers_agree_on_the_network_of_fast():
+def test_the_peers_agree_with_both_models():
     for module in ("torch", "onnx", "onnxruntime", "safetensors"):
         pytest.importorskip(module)
-    options = ("--build", COMMAND.parent, "--only-fast-network", "--side", "160", "--seconds", "0")
+    options = ("--build", COMMAND.parent, *shlex.split("--side 101 --batch 2 --commands 1 --seconds 0"))
     output = subprocess.check_output([sys.executable, "-B", ROOT / "bench/peers.py", *options], text=True)
-    for words in ("relative difference", "PyTorch, cpu", "ONNX Runtime, cpu", "builtin", "clblast"):
+    for words in (
+        "in levels",
+        "relative difference",
+        "PyTorch, cpu",
+        "ONNX Runtime, cpu",
+        "builtin",
+        "clblast",
+    ):
         assert words in output
 
 
