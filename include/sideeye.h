@@ -117,7 +117,8 @@ typedef struct {
     double x, y;     /* the fixation, which may lie outside the picture */
     double fovea_px; /* pixels within this distance of the fixation are kept as they are */
     uint64_t seed;
-    /* If not zero, every pixel is seen at this eccentricity, and there is no fixation or fovea. */
+    /* If not zero, every pixel is seen at this eccentricity, and there is no fixation or fovea.
+     * "blur" and "fgn" refuse it. */
     double uniform_px;
 } SideeyeView;
 
@@ -126,7 +127,7 @@ typedef struct SideeyeModel SideeyeModel;
 /* The centre of a picture of this size, a fovea of 64 px and seed 0. */
 SIDEEYE_API SideeyeView sideeye_default_view(int width, int height);
 
-/* `name` is "fast" (or NULL), "blur", "disarray" (`fast` without its network) or a weights file,
+/* `name` is "fast" (or NULL), "ttm", "blur", "disarray" (`fast` without its network) or a weights file,
  * whose architecture says whether it is `fast` or `fgn`. */
 SIDEEYE_API SideeyeStatus sideeye_model_open(SideeyeContext *context, const char *name, SideeyeModel **model,
                                              SideeyeError *error);
@@ -136,7 +137,7 @@ SIDEEYE_API void sideeye_model_close(SideeyeModel **model);
 SIDEEYE_API SideeyeStatus sideeye_model_open_untrained_fgn(SideeyeContext *context, uint64_t seed,
                                                            SideeyeModel **model, SideeyeError *error);
 
-/* "fast", "fgn", "blur" or "disarray". */
+/* "fast", "fgn", "ttm", "blur" or "disarray". */
 SIDEEYE_API const char *sideeye_model_name(const SideeyeModel *model);
 
 /* Writes the model's weights in float32, replacing the file whole. Fails for a model without any. */
@@ -147,6 +148,27 @@ SIDEEYE_API SideeyeStatus sideeye_model_save(const SideeyeModel *model, const ch
  * The same picture and view give the same pixels on the same kind of device and driver. */
 SIDEEYE_API SideeyeStatus sideeye_foveate(SideeyeModel *model, const SideeyeImage *picture,
                                           const SideeyeView *view, SideeyeImage *glance, SideeyeError *error);
+
+/* ---- Synthesis: the model "ttm" ---- */
+
+#define SIDEEYE_MAX_ITERATIONS 10000
+#define SIDEEYE_MIN_POOLING_RATE 0.1
+#define SIDEEYE_MAX_POOLING_RATE 2.0
+
+typedef struct {
+    int iterations;      /* at full resolution; the coarser stages take more, in proportion */
+    double pooling_rate; /* a pooling window's radial length over its eccentricity */
+    /* Called after every iteration, with the share of the picture's work that is done. False ends
+     * sideeye_foveate with SIDEEYE_STOPPED and leaves the glance as it was. May be NULL. */
+    bool (*progress)(void *user, double done);
+    void *user;
+} SideeyeSynthesis;
+
+SIDEEYE_API SideeyeSynthesis sideeye_default_synthesis(void);
+
+/* For every later picture. Fails for any other model. */
+SIDEEYE_API SideeyeStatus sideeye_model_set_synthesis(SideeyeModel *model, const SideeyeSynthesis *synthesis,
+                                                      SideeyeError *error);
 
 /* ---- Timing ---- */
 

@@ -121,7 +121,7 @@ static float error_of_mark(Extent size, Pooling pooling, int left) {
 /* The gaze is on the left edge, and only the right half of the picture has windows. */
 START_TEST(a_mark_at_one_edge_is_not_seen_at_the_other) {
     Extent size = {256, 64};
-    Pooling pooling = {0, 32, 220, 0.5F};
+    Pooling pooling = {0, 32, 220, 0.5F, 0};
     ck_assert_float_lt(error_of_mark(size, pooling, 0), 1e-3F * error_of_mark(size, pooling, size.width - 4));
 }
 

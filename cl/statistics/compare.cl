@@ -113,10 +113,10 @@ INLINE void weigh_products(global const Products *moments, global Products *weig
 
 /* The targets hold each statistic struct followed by its weights. */
 kernel void describe_target(global const Marginals *marginals, global const Products *products,
-                            global Marginals *target_marginals, global Products *target_products,
-                            int windows) {
+                            global Marginals *target_marginals, global Products *target_products, int windows,
+                            int first_octave) {
     int at = linear_id(), window = at / LEVELS, level = at % LEVELS, octave = window * OCTAVES + level;
-    if (window >= windows)
+    if (window >= windows || level < first_octave)
         return;
     Marginals statistics = marginal_statistics(marginals[at], level);
     target_marginals[2 * at] = statistics;
@@ -146,10 +146,14 @@ INLINE float4 mismatch(global const float4 *statistics, global const float4 *tar
 kernel void compare(global Marginals *marginals, global Products *products,
                     global const Marginals *target_marginals, global const Products *target_products,
                     global const float *area_shares, global float *errors, global Slope *slopes,
-                    global Products *by_products, int windows) {
+                    global Products *by_products, int windows, int first_octave) {
     int at = linear_id(), window = at / LEVELS, level = at % LEVELS, octave = window * OCTAVES + level;
     if (window >= windows)
         return;
+    if (level < first_octave) {
+        errors[at] = 0;
+        return;
+    }
     float share = area_shares[window] / STATISTICS_PER_WINDOW;
     Marginals moments = marginals[at];
     marginals[at] = marginal_statistics(moments, level);

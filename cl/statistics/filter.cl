@@ -10,7 +10,8 @@ INLINE int signed_frequency(int index, int size) {
 
 /* Where a level's frequency lies in the full spectrum. */
 INLINE int spectrum_index(int x, int y, Level level) {
-    int width = level.padded.width << level.halvings, height = level.padded.height << level.halvings;
+    int width = level.padded.width << level.spectrum_halvings,
+        height = level.padded.height << level.spectrum_halvings;
     int u = signed_frequency(x, level.padded.width), v = signed_frequency(y, level.padded.height);
     return (v < 0 ? v + height : v) * width + (u < 0 ? u + width : u);
 }

@@ -29,7 +29,8 @@ typedef struct {
 /* The maps of one level. The picture is their top left part; the rest is padding. */
 typedef struct {
     int index;
-    int halvings;
+    int halvings;          /* from full resolution */
+    int spectrum_halvings; /* from the resolution that the picture is given at */
     Extent picture, padded;
 } Level;
 

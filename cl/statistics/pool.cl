@@ -28,12 +28,16 @@ INLINE Marginals merged_marginals(global const Overlap *first, global const Over
     return sum;
 }
 
+/* The level of the moments that a work-item has. */
+INLINE int slot_level(int slot) {
+    return slot < PRODUCT_SLOTS ? slot * OCTAVES / PRODUCT_SLOTS : slot - PRODUCT_SLOTS;
+}
+
 kernel void pool(global const int *starts, global const Overlap *overlaps,
                  global const Marginals *cell_marginals, global const float16 *cell_products,
-                 global Marginals *marginals, global float16 *products, int windows) {
-    int window = linear_id() / POOLING_SLOTS, slot = linear_id() % POOLING_SLOTS,
-        level = slot - PRODUCT_SLOTS;
-    if (window >= windows)
+                 global Marginals *marginals, global float16 *products, int windows, int first_octave) {
+    int window = linear_id() / POOLING_SLOTS, slot = linear_id() % POOLING_SLOTS, level = slot_level(slot);
+    if (window >= windows || level < first_octave)
         return;
     global const Overlap *first = overlaps + starts[window], *end = overlaps + starts[window + 1];
     if (slot < PRODUCT_SLOTS)
@@ -60,8 +64,8 @@ INLINE Slope merged_slopes(global const Overlap *overlap, global const Overlap *
 }
 
 /* One over the number of a cell's samples at a level. */
-INLINE float sample_share(int cell, int level, Extent picture) {
-    int halvings = level == PIXEL_LEVEL ? 0 : level, columns = cells_along(picture.width, 0);
+INLINE float sample_share(int cell, int level, Extent picture, int first_octave) {
+    int halvings = level == PIXEL_LEVEL ? first_octave : level, columns = cells_along(picture.width, 0);
     return 1.0f / (cell_span(cell % columns, ((picture.width - 1) >> halvings) + 1, halvings) *
                    cell_span(cell / columns, ((picture.height - 1) >> halvings) + 1, halvings));
 }
@@ -69,16 +73,15 @@ INLINE float sample_share(int cell, int level, Extent picture) {
 kernel void pool_backward(global const int *starts, global const Overlap *overlaps,
                           global const Slope *window_slopes, global const float16 *window_products,
                           global const Marginals *marginals, global Slope *slopes, global float16 *products,
-                          Extent picture) {
-    int cell = linear_id() / POOLING_SLOTS, slot = linear_id() % POOLING_SLOTS, level = slot - PRODUCT_SLOTS;
-    if (cell >= cells_along(picture.width, 0) * cells_along(picture.height, 0))
+                          Extent picture, int first_octave) {
+    int cell = linear_id() / POOLING_SLOTS, slot = linear_id() % POOLING_SLOTS, level = slot_level(slot);
+    if (cell >= cells_along(picture.width, 0) * cells_along(picture.height, 0) || level < first_octave)
         return;
+    float share = sample_share(cell, level, picture, first_octave);
     global const Overlap *first = overlaps + starts[cell], *end = overlaps + starts[cell + 1];
     if (slot < PRODUCT_SLOTS)
-        products[cell * PRODUCT_SLOTS + slot] = weighted_products(first, end, window_products + slot) *
-                                                sample_share(cell, slot * OCTAVES / PRODUCT_SLOTS, picture);
+        products[cell * PRODUCT_SLOTS + slot] = weighted_products(first, end, window_products + slot) * share;
     else
         slopes[cell * LEVELS + level] =
-            merged_slopes(first, end, window_slopes + level, marginals[cell * LEVELS + level].mean,
-                          sample_share(cell, level, picture));
+            merged_slopes(first, end, window_slopes + level, marginals[cell * LEVELS + level].mean, share);
 }

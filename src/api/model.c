@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 static const double DEFAULT_FOVEA_PX = 64;
-static const ModelKind *const KINDS[] = {&fast_model, &fgn_model, &disarray_model, &blur_model};
+static const ModelKind *const KINDS[] = {&fast_model, &fgn_model, &ttm_model, &disarray_model, &blur_model};
 
 struct SideeyeModel {
     Device *device;
@@ -87,7 +87,8 @@ SideeyeStatus sideeye_model_open(SideeyeContext *context, const char *name, Side
         return open_named(context->device, named, model, error);
     if (!strpbrk(name, "./") && access(name, F_OK) != 0)
         return error_set(error, SIDEEYE_ERROR_ARGUMENT,
-                         "there is no model \"%s\": choose fast, blur, disarray or a weights file", name);
+                         "there is no model \"%s\": choose fast, ttm, blur, disarray or a weights file",
+                         name);
     return open_file(context->device, name, model, error);
 }
 
@@ -127,6 +128,34 @@ void sideeye_model_close(SideeyeModel **handle) {
     *handle = NULL;
 }
 
+SideeyeStatus sideeye_model_set_synthesis(SideeyeModel *model, const SideeyeSynthesis *synthesis,
+                                          SideeyeError *error) {
+    if (!model->kind->set_synthesis)
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT,
+                         "only the model ttm has iterations and a pooling rate, not %s", model->kind->name);
+    if (synthesis->iterations < 1 || synthesis->iterations > SIDEEYE_MAX_ITERATIONS)
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the iterations must be from 1 to %d",
+                         SIDEEYE_MAX_ITERATIONS);
+    if (!(synthesis->pooling_rate >= SIDEEYE_MIN_POOLING_RATE &&
+          synthesis->pooling_rate <= SIDEEYE_MAX_POOLING_RATE))
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the pooling rate must be from %g to %g",
+                         SIDEEYE_MIN_POOLING_RATE, SIDEEYE_MAX_POOLING_RATE);
+    model->kind->set_synthesis(model->state, synthesis);
+    return SIDEEYE_OK;
+}
+
+static SideeyeStatus check_uniform(const ModelKind *kind, double uniform_px, SideeyeError *error) {
+    if (!(uniform_px >= 0 && uniform_px <= SIDEEYE_MAX_UNIFORM_PX))
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "a uniform eccentricity must be from 0 to %d px",
+                         SIDEEYE_MAX_UNIFORM_PX);
+    if (uniform_px > 0 && (kind == &blur_model || kind == &fgn_model))
+        return error_set(
+            error, SIDEEYE_ERROR_ARGUMENT,
+            "the model %s needs a fixation: a uniform eccentricity is for fast, disarray and ttm",
+            kind->name);
+    return SIDEEYE_OK;
+}
+
 static SideeyeStatus check_request(const SideeyeImage *picture, const SideeyeView *view,
                                    const SideeyeImage *glance, SideeyeError *error) {
     if (!picture->pixels || picture->width < 1 || picture->height < 1)
@@ -150,6 +179,8 @@ static SideeyeStatus check_request(const SideeyeImage *picture, const SideeyeVie
 SideeyeStatus sideeye_foveate(SideeyeModel *model, const SideeyeImage *picture, const SideeyeView *view,
                               SideeyeImage *glance, SideeyeError *error) {
     SideeyeStatus status = check_request(picture, view, glance, error);
+    if (!status)
+        status = check_uniform(model->kind, view->uniform_px, error);
     if (status)
         return status;
     Device *device = model->device;

@@ -5,36 +5,76 @@
 #include "cli/interrupt.h"
 #include "cli/paths.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <unistd.h>
 
-enum { MIN_WORKERS = 3, MAX_WORKERS = 8 };
+enum { MIN_WORKERS = 3, MAX_WORKERS = 8, BAR_COLUMNS = 30, PERCENT = 100, NO_BAR = -1 };
 
 typedef struct {
     const Plan *plan;
     const Recipe *recipe;
     atomic_size_t next_job, written;
     _Atomic Exit fatal;
-    pthread_mutex_t turn; /* guards the two below */
+    pthread_mutex_t turn; /* guards those below */
     SideeyeContext *context;
     SideeyeModel *model;
+    size_t begun; /* pictures that have had their turn */
+    int shown_percent;
 } Batch;
+
+bool recipe_synthesises(const Recipe *recipe) {
+    return strcmp(recipe->model, "ttm") == 0;
+}
+
+static bool show_bar(void *shared, double done) {
+    Batch *batch = shared;
+    int percent = (int)lround(PERCENT * done);
+    if (percent == batch->shown_percent)
+        return true;
+    batch->shown_percent = percent;
+    char bar[BAR_COLUMNS + 1] = "";
+    memset(bar, '#', (size_t)(BAR_COLUMNS * percent / PERCENT));
+    report_status("picture %zu of %zu [%-*s] %3d%%", batch->begun, batch->plan->count, BAR_COLUMNS, bar,
+                  percent);
+    return true;
+}
+
+static SideeyeStatus open_model(Batch *batch, SideeyeError *error) {
+    SideeyeStatus status = sideeye_model_open(batch->context, batch->recipe->model, &batch->model, error);
+    if (status || !recipe_synthesises(batch->recipe))
+        return status;
+    SideeyeSynthesis synthesis = batch->recipe->synthesis;
+    synthesis.progress = isatty(STDERR_FILENO) ? show_bar : NULL;
+    synthesis.user = batch;
+    return sideeye_model_set_synthesis(batch->model, &synthesis, error);
+}
 
 /* The model waits for the first good picture, so that a bad one does not wait for kernels to compile. */
 static bool foveate_in_turn(Batch *batch, const Job *job, SideeyeImage *image) {
     const Recipe *recipe = batch->recipe;
     SideeyeError error;
-    if (!batch->fatal && !batch->model &&
-        sideeye_model_open(batch->context, recipe->model, &batch->model, &error))
+    if (!batch->fatal && !batch->model && open_model(batch, &error))
         batch->fatal = report_error(&error);
     if (batch->fatal)
         return false;
     SideeyeView view = recipe->view;
     view.x = coordinate_px(recipe->at.x, image->width);
     view.y = coordinate_px(recipe->at.y, image->height);
-    if (sideeye_foveate(batch->model, image, &view, image, &error) == SIDEEYE_OK)
+    batch->begun++;
+    batch->shown_percent = NO_BAR;
+    SideeyeStatus status = sideeye_foveate(batch->model, image, &view, image, &error);
+    if (batch->shown_percent != NO_BAR)
+        report_status("%s", "");
+    if (status == SIDEEYE_OK)
         return true;
+    if (status == SIDEEYE_ERROR_ARGUMENT &&
+        view.uniform_px > 0) { // the model refuses it, whatever the picture
+        batch->fatal = report_error(&error);
+        return false;
+    }
     report("%s: %s", job_input_name(job), error.message);
     if (error.status == SIDEEYE_ERROR_DEVICE)
         batch->fatal = EXIT_FAILED;

@@ -10,8 +10,11 @@ typedef struct {
     SideeyeSettings settings;
     const char *model;
     Position at;
-    SideeyeView view; /* its fixation is set from `at` for each picture */
+    SideeyeView view;           /* its fixation is set from `at` for each picture */
+    SideeyeSynthesis synthesis; /* for ttm */
 } Recipe;
+
+bool recipe_synthesises(const Recipe *recipe);
 
 /* A bad file is reported and the rest go on; a failure of the device or the model stops them all. */
 Exit batch_run(const Plan *plan, const Recipe *recipe);

@@ -12,11 +12,13 @@ typedef struct {
     const EmbeddedFile *own_weights; /* NULL if none are built in */
     /* NULL for a model without weights. `name` is for messages. */
     void (*open)(Device *device, void *state, const Weights *weights, const char *name);
+    /* NULL for a model that synthesises nothing. The settings are in range. */
+    void (*set_synthesis)(void *state, const SideeyeSynthesis *settings);
     void (*render)(Device *device, void *state, const Picture *picture, const SideeyeView *view,
                    Picture *glance);
     void (*release)(void *state);
 } ModelKind;
 
-extern const ModelKind blur_model, disarray_model, fast_model, fgn_model;
+extern const ModelKind blur_model, disarray_model, fast_model, fgn_model, ttm_model;
 
 #endif

@@ -48,7 +48,7 @@ static cl_float4 radial_gains(float radius, bool is_pixel_level, float scale) {
 static void write_gains(Device *device, PyramidLevel *level) {
     int width = level->shape.padded.width;
     int height = level->shape.padded.height;
-    float scale = 1 / (float)(area_of(level->shape.padded) << 2 * level->shape.halvings);
+    float scale = 1 / (float)(area_of(level->shape.padded) << 2 * level->shape.spectrum_halvings);
     cl_float4 *gains = device_host_alloc(device, area_of(level->shape.padded), sizeof *gains);
     for (int y = 0; gains && y < height; y++)
         for (int x = 0; x < width; x++) {
@@ -75,17 +75,20 @@ static void prepare_level(Device *device, PyramidLevel *level) {
         level->fft.size = (Extent){0}; /* so that the next plan tries again */
 }
 
-void pyramid_plan(Device *device, Pyramid *pyramid, Extent picture) {
+void pyramid_plan(Device *device, Pyramid *pyramid, Extent picture, int first_octave) {
     Extent padded = pyramid_padded(picture);
-    for (int index = 0; index < LEVELS; index++) {
+    pyramid->first_octave = first_octave;
+    for (int index = first_octave; index < LEVELS; index++) {
         PyramidLevel *level = &pyramid->levels[index];
-        int halvings = index == PIXEL_LEVEL ? 0 : index;
+        int halvings = index == PIXEL_LEVEL ? first_octave : index;
+        bool is_rescaled = level->shape.spectrum_halvings != halvings - first_octave;
         level->shape =
             (Level){index,
                     halvings,
+                    halvings - first_octave,
                     {divide_up(picture.width, 1 << halvings), divide_up(picture.height, 1 << halvings)},
                     {padded.width >> halvings, padded.height >> halvings}};
-        if (level->fft.size.width != level->shape.padded.width ||
+        if (is_rescaled || level->fft.size.width != level->shape.padded.width ||
             level->fft.size.height != level->shape.padded.height)
             prepare_level(device, level);
     }

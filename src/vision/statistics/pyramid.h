@@ -14,6 +14,7 @@ typedef struct {
 
 /* All zeros is a valid pyramid of no size. */
 typedef struct {
+    int first_octave; /* the picture comes halved this often, so finer octaves are left out */
     Buffer spectrum;
     PyramidLevel levels[LEVELS];
 } Pyramid;
@@ -21,8 +22,8 @@ typedef struct {
 /* The size that a picture is padded to. */
 Extent pyramid_padded(Extent picture);
 
-/* Costs nothing while the padded size stays the same. */
-void pyramid_plan(Device *device, Pyramid *pyramid, Extent picture);
+/* Costs nothing while the padded size and the first octave stay the same. `picture` is at full resolution. */
+void pyramid_plan(Device *device, Pyramid *pyramid, Extent picture, int first_octave);
 void pyramid_release(Pyramid *pyramid);
 
 /* Transforms the picture. Each level is then built by itself, to be used while it is still in cache. */

@@ -37,7 +37,7 @@ struct Statistics {
 };
 
 Pooling pooling_around(float gaze_x, float gaze_y, float fovea_px) {
-    return (Pooling){gaze_x, gaze_y, FIRST_RING_FOVEAS * fovea_px, BOUMA_RATE};
+    return (Pooling){gaze_x, gaze_y, FIRST_RING_FOVEAS * fovea_px, BOUMA_RATE, 0};
 }
 
 Statistics *statistics_create(Device *device) {
@@ -75,6 +75,8 @@ static bool check_plan(Device *device, Extent picture, Pooling pooling) {
     if (!size_is_supported(picture))
         device_fail(device, SIDEEYE_ERROR_LIMIT, "cannot measure the statistics of a %dx%d picture",
                     picture.width, picture.height);
+    else if (!isfinite(pooling.uniform_px) || pooling.uniform_px < 0)
+        device_fail(device, SIDEEYE_ERROR_ARGUMENT, "a uniform eccentricity must be finite and not negative");
     else if (!isfinite(pooling.gaze_x) || !isfinite(pooling.gaze_y) || !isfinite(pooling.first_ring_px) ||
              pooling.first_ring_px <= 0)
         device_fail(device, SIDEEYE_ERROR_ARGUMENT,
@@ -121,7 +123,7 @@ void statistics_plan(Statistics *statistics, int width, int height, Pooling pool
     if (!check_plan(s->device, s->picture, pooling))
         return;
     s->cells = (Extent){divide_up(width, CELL_PX), divide_up(height, CELL_PX)};
-    pyramid_plan(s->device, &s->pyramid, s->picture);
+    pyramid_plan(s->device, &s->pyramid, s->picture, 0);
     plan_windows(s, pooling);
     reserve_moments(s->device, &s->of_cells, s->cells.width * s->cells.height);
     reserve_moments(s->device, &s->of_windows, s->window_count);
@@ -133,10 +135,19 @@ void statistics_plan(Statistics *statistics, int width, int height, Pooling pool
     s->planned = device_ok(s->device);
 }
 
+void statistics_reduce(Statistics *statistics, int halvings) {
+    Statistics *s = statistics;
+    if (!s || !s->planned)
+        return;
+    s->has_target = s->compared = false;
+    pyramid_plan(s->device, &s->pyramid, s->picture, halvings);
+    s->planned = device_ok(s->device);
+}
+
 /* Fills the moments of the windows. */
 static void measure(Statistics *s, const Buffer *picture) {
     pyramid_begin(s->device, &s->pyramid, picture);
-    for (int index = 0; index < LEVELS; index++) {
+    for (int index = s->pyramid.first_octave; index < LEVELS; index++) {
         const PyramidLevel *level = &s->pyramid.levels[index];
         pyramid_build_level(s->device, &s->pyramid, index);
         LAUNCH(s->device, "statistics/measure_cells", grid_2d(s->cells.width, s->cells.height),
@@ -147,7 +158,7 @@ static void measure(Statistics *s, const Buffer *picture) {
     LAUNCH(s->device, "statistics/pool", grid_linear((size_t)s->window_count * POOLING_SLOTS),
            MEMORY(&s->by_window.starts), MEMORY(&s->by_window.overlaps), MEMORY(&s->of_cells.marginals),
            MEMORY(&s->of_cells.products), MEMORY(&s->of_windows.marginals), MEMORY(&s->of_windows.products),
-           INT(s->window_count));
+           INT(s->window_count), INT(s->pyramid.first_octave));
 }
 
 static void measure_backward(Statistics *s, Buffer *gradient) {
@@ -155,8 +166,8 @@ static void measure_backward(Statistics *s, Buffer *gradient) {
            grid_linear((size_t)s->cells.width * (size_t)s->cells.height * POOLING_SLOTS),
            MEMORY(&s->by_cell.starts), MEMORY(&s->by_cell.overlaps), MEMORY(&s->window_slopes),
            MEMORY(&s->window_gradients), MEMORY(&s->of_cells.marginals), MEMORY(&s->cell_slopes),
-           MEMORY(&s->of_cells.products), STRUCT(s->picture));
-    for (int index = PIXEL_LEVEL; index >= 0; index--) {
+           MEMORY(&s->of_cells.products), STRUCT(s->picture), INT(s->pyramid.first_octave));
+    for (int index = PIXEL_LEVEL; index >= s->pyramid.first_octave; index--) {
         const PyramidLevel *level = &s->pyramid.levels[index];
         LAUNCH(s->device, "statistics/measure_cells_backward",
                grid_2d(level->shape.picture.width, level->shape.picture.height), MEMORY(&level->tones),
@@ -167,10 +178,16 @@ static void measure_backward(Statistics *s, Buffer *gradient) {
     pyramid_finish_gradient(s->device, &s->pyramid, gradient);
 }
 
-static bool can_measure(Statistics *s, const Buffer *picture, bool prepared, const char *preparation) {
+static bool is_prepared(Statistics *s, bool prepared, const char *preparation) {
     if (!prepared)
         device_fail(s->device, SIDEEYE_ERROR_ARGUMENT, "the statistics have no %s", preparation);
-    else if (picture->capacity < (size_t)s->picture.width * (size_t)s->picture.height * sizeof(cl_float4))
+    return prepared;
+}
+
+static bool can_measure(Statistics *s, const Buffer *picture, bool prepared, const char *preparation) {
+    Extent size = s->pyramid.levels[PIXEL_LEVEL].shape.picture;
+    if (is_prepared(s, prepared, preparation) &&
+        picture->capacity < (size_t)size.width * (size_t)size.height * sizeof(cl_float4))
         device_fail(s->device, SIDEEYE_ERROR_ARGUMENT, "the picture is smaller than the statistics' plan");
     return device_ok(s->device);
 }
@@ -182,8 +199,19 @@ void statistics_set_target(Statistics *statistics, const Buffer *picture) {
     measure(s, picture);
     LAUNCH(s->device, "statistics/describe_target", grid_linear((size_t)s->window_count * LEVELS),
            MEMORY(&s->of_windows.marginals), MEMORY(&s->of_windows.products), MEMORY(&s->target.marginals),
-           MEMORY(&s->target.products), INT(s->window_count));
+           MEMORY(&s->target.products), INT(s->window_count), INT(s->pyramid.first_octave));
     s->has_target = device_ok(s->device);
+}
+
+void statistics_palette(Statistics *statistics, Buffer *palette) {
+    Statistics *s = statistics;
+    if (!s || !is_prepared(s, s->has_target, "target"))
+        return;
+    int cells = s->cells.width * s->cells.height;
+    buffer_reserve(s->device, palette, (size_t)cells * sizeof(cl_float16));
+    LAUNCH(s->device, "statistics/describe_palette", grid_linear((size_t)cells), MEMORY(&s->by_cell.starts),
+           MEMORY(&s->by_cell.overlaps), MEMORY(&s->target.marginals), MEMORY(&s->area_shares),
+           MEMORY(palette), INT(cells));
 }
 
 void statistics_compare(Statistics *statistics, const Buffer *picture, Buffer *gradient) {
@@ -194,7 +222,8 @@ void statistics_compare(Statistics *statistics, const Buffer *picture, Buffer *g
     LAUNCH(s->device, "statistics/compare", grid_linear((size_t)s->window_count * LEVELS),
            MEMORY(&s->of_windows.marginals), MEMORY(&s->of_windows.products), MEMORY(&s->target.marginals),
            MEMORY(&s->target.products), MEMORY(&s->area_shares), MEMORY(&s->errors),
-           MEMORY(&s->window_slopes), MEMORY(&s->window_gradients), INT(s->window_count));
+           MEMORY(&s->window_slopes), MEMORY(&s->window_gradients), INT(s->window_count),
+           INT(s->pyramid.first_octave));
     if (gradient)
         measure_backward(s, gradient);
     s->compared = device_ok(s->device);

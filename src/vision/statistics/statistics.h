@@ -15,6 +15,7 @@ typedef struct {
     float gaze_x, gaze_y; /* pixels from the top left corner; may lie outside the picture */
     float first_ring_px;  /* eccentricity of the centres of the innermost windows */
     float rate;           /* a window's radial length over its eccentricity */
+    float uniform_px;     /* if not zero, the eccentricity everywhere, and only the rate matters besides */
 } Pooling;
 
 /* The usual pooling around a fovea of this radius: Bouma's rate of 0.5, from just inside the fovea's rim. */
@@ -27,8 +28,17 @@ void statistics_destroy(Statistics **statistics);
 /* Sets the size of the pictures and lays out the windows. Forgets the target. */
 void statistics_plan(Statistics *statistics, int width, int height, Pooling pooling);
 
+/* Until the next plan, pictures and gradients are halved this often (0 to 3, sides rounded up). The windows
+ * stay as they are, and the octaves that are lost add no error. Forgets the target. */
+void statistics_reduce(Statistics *statistics, int halvings);
+
 /* Measures the picture that others are compared with. Its buffer is free for reuse afterwards. */
 void statistics_set_target(Statistics *statistics, const Buffer *picture);
+
+/* What the target's windows say of the colours in each cell of CELL_PX, row by row. A cell has four float4:
+ * the mean RGB and a one, then three RGB axes whose outer products sum to the covariance. The first axis has
+ * all the luminance. A cell that no window touches is all zeros. */
+void statistics_palette(Statistics *statistics, Buffer *palette);
 
 /* Queues the squared error of `picture` against the target, without waiting. Unless `gradient` is NULL, it is
  * reserved and filled with that error's derivative by each value of the picture (zero for the fourth). */

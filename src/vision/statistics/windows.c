@@ -14,11 +14,20 @@ static const double RING_SPACING = 0.55;
 static const double SPOKE_SPACING = 0.625;
 static const double SPOKES_TIMES_RATE = 20; /* which makes windows twice as long as they are wide */
 
-/* Overlapping rings of windows. Window `spoke` of ring `ring` has the number ring * spokes + spoke. */
+static const double LEAST_UNIFORM_SIDE_PX = 2 * CELL_PX; /* any smaller, and windows would outnumber cells */
+static const double UNIFORM_BORDER = 2;                  /* rings and spokes before the picture's corner */
+
+/* Overlapping rings of windows. Window `spoke` of ring `ring` has the number ring * spokes + spoke. At a
+ * uniform eccentricity the rings are straight rows. */
 typedef struct {
     Pooling pooling;
     int rings, spokes;
 } Lattice;
+
+/* A position on the lattice, in rings and spokes. */
+typedef struct {
+    double outward, around;
+} Place;
 
 /* The areas that windows have in one cell. */
 typedef struct {
@@ -31,7 +40,31 @@ static double ring_position(const Pooling *pooling, double eccentricity) {
     return log(fmax(eccentricity, 1) / pooling->first_ring_px) / (pooling->rate * RING_SPACING);
 }
 
+/* A square with the area that a window has at this eccentricity from a gaze. */
+static double uniform_side_px(const Pooling *pooling) {
+    return fmax(LEAST_UNIFORM_SIDE_PX, M_SQRT1_2 * pooling->rate * pooling->uniform_px);
+}
+
+static Place uniform_place(const Pooling *pooling, double x, double y) {
+    double side = uniform_side_px(pooling);
+    return (Place){y / (side * RING_SPACING) + UNIFORM_BORDER, x / (side * SPOKE_SPACING) + UNIFORM_BORDER};
+}
+
+static Place place_of(const Lattice *lattice, double x, double y) {
+    if (lattice->pooling.uniform_px > 0)
+        return uniform_place(&lattice->pooling, x, y);
+    double dx = x - lattice->pooling.gaze_x;
+    double dy = y - lattice->pooling.gaze_y;
+    return (Place){ring_position(&lattice->pooling, sqrt(dx * dx + dy * dy)),
+                   (atan2(dy, dx) / (2 * M_PI) + 2) * lattice->spokes}; /* two turns on, to stay positive */
+}
+
 static Lattice lattice_over(Extent picture, Pooling pooling) {
+    if (pooling.uniform_px > 0) {
+        Place end = uniform_place(&pooling, picture.width, picture.height);
+        return (Lattice){pooling, (int)ceil(end.outward + UNIFORM_BORDER),
+                         (int)ceil(end.around + UNIFORM_BORDER)};
+    }
     double farthest = hypot(fabs(pooling.gaze_x - picture.width / 2.0) + picture.width / 2.0,
                             fabs(pooling.gaze_y - picture.height / 2.0) + picture.height / 2.0);
     int rings = (int)(ring_position(&pooling, farthest) + REACH / RING_SPACING) + 1;
@@ -54,14 +87,12 @@ static void tally_add(Tally *tally, int window, float area) {
 
 /* Odd rings are staggered by half a spoke. */
 static void tally_point(Tally *tally, const Lattice *lattice, double x, double y, float area) {
-    double dx = x - lattice->pooling.gaze_x;
-    double dy = y - lattice->pooling.gaze_y;
-    double outward = ring_position(&lattice->pooling, sqrt(dx * dx + dy * dy));
-    double around = (atan2(dy, dx) / (2 * M_PI) + 2) * lattice->spokes; /* two turns on, to stay positive */
+    Place place = place_of(lattice, x, y);
+    double outward = place.outward;
     for (int ring = max_int(0, (int)ceil(outward - REACH / RING_SPACING));
          ring < lattice->rings && ring < outward + REACH / RING_SPACING; ring++) {
         float ring_area = area * flat_top((outward - ring) * RING_SPACING);
-        double staggered = around - 0.5 * (ring % 2);
+        double staggered = place.around - 0.5 * (ring % 2);
         for (int spoke = (int)(staggered - REACH / SPOKE_SPACING) + 1;
              spoke < staggered + REACH / SPOKE_SPACING; spoke++)
             tally_add(tally, ring * lattice->spokes + spoke % lattice->spokes,
@@ -71,8 +102,9 @@ static void tally_point(Tally *tally, const Lattice *lattice, double x, double y
 
 /* Windows' edges soften with eccentricity, so distant cells need fewer sample points. */
 static int points_across_cell(const Pooling *pooling, int left, int top) {
-    double length_px =
-        pooling->rate * hypot(left + CELL_PX / 2.0 - pooling->gaze_x, top + CELL_PX / 2.0 - pooling->gaze_y);
+    double length_px = pooling->uniform_px > 0 ? uniform_side_px(pooling)
+                                               : pooling->rate * hypot(left + CELL_PX / 2.0 - pooling->gaze_x,
+                                                                       top + CELL_PX / 2.0 - pooling->gaze_y);
     int points = 1;
     while (points < MOST_POINTS_ACROSS_CELL && length_px * points < POINTS_ALONG_WINDOW * CELL_PX)
         points *= 2;
