@@ -178,7 +178,11 @@ START_TEST(windows_grow_with_eccentricity_and_cover_the_periphery_evenly) {
 }
 
 START_TEST(bad_plans_and_calls_out_of_order_are_refused) {
-    static const Pooling bad[] = {{NAN, 0, 50, 0.5F}, {0, 0, 0, 0.5F}, {0, 0, 50, 0}, {0, 0, 50, NAN}};
+    static const Pooling bad[] = {{NAN, 0, 50, 0.5F, 0},
+                                  {0, 0, 0, 0.5F, 0},
+                                  {0, 0, 50, 0, 0},
+                                  {0, 0, 50, NAN, 0},
+                                  {0, 0, 50, 0.5F, -1}};
     Statistics *statistics = statistics_create(device());
     Buffer empty = {0};
     for (int i = 0; i < COUNT_OF(bad); i++) {
