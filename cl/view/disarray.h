@@ -46,6 +46,7 @@
 #define WARP_PEAK_ECCENTRICITIES 0.02F
 #define WARP_PITCH_ECCENTRICITIES 0.25F
 #define WARP_MIN_PITCH_PX 8.0F
+#define WARP_RUN_PX 8 /* a window is whole runs wide */
 
 /* The lattice of one size of patch. It is counted from the picture's corner, so patches stay put as the gaze
  * moves. */

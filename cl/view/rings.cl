@@ -28,8 +28,8 @@ kernel void ring_pack(global const float4 *window, global uchar *picture, Ring r
 }
 
 /* The 2x2 pixels from the odd position (x, y) of a picture of this size, enlarged from its halved copy. */
-static inline void enlarge_block(global const uchar *halved, int width, int height, int x, int y,
-                                 float4 block[4]) {
+static inline __attribute__((always_inline)) void enlarge_block(global const uchar *halved, int width,
+                                                                int height, int x, int y, float4 block[4]) {
     float4 near = catmull_rom(0.25f), first[4], second[4];
 #pragma unroll
     for (int row = 0; row < 4; row++) {

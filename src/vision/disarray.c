@@ -63,8 +63,8 @@ void disarray_shuffle(Device *device, Disarray *disarray, const Ring *ring, cons
     stopwatch_lap(device, "patches");
 
     buffer_reserve(device, &disarray->shuffled, ring_window_bytes(ring));
-    LAUNCH(device, "view/disarray_warp", grid_2d(ring->width, ring->height), MEMORY(&disarray->painted),
-           MEMORY(&disarray->shuffled), STRUCT(*ring));
+    LAUNCH(device, "view/disarray_warp", grid_2d(ring->width / WARP_RUN_PX, ring->height),
+           MEMORY(&disarray->painted), MEMORY(&disarray->shuffled), STRUCT(*ring));
     stopwatch_lap(device, "warp");
 }
 
