@@ -2,6 +2,7 @@
 #include "cli/interrupt.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const Command *const commands[] = {&foveate_command,
@@ -53,6 +54,8 @@ int main(int count, char **arguments) {
         return EXIT_USAGE;
     }
     interrupt_install();
+    // Otherwise PoCL prints a count of the warnings in CLBlast's kernels.
+    setenv("CLBLAST_BUILD_OPTIONS", "-w", 0);
     Exit status = dispatch(arguments[1], arguments + 2);
     if (fflush(stdout) != 0)
         status = report_errno("standard output");

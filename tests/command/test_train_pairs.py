@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import BLUR, make_picture, pixels, run, running
+from PIL import Image
+from support import BLUR, ROOT, make_picture, pixels, run, running
 
 VIEW = ("--at", "25%,20", "--fovea", "8")
 NARROW = ("--width", "4")
@@ -103,3 +104,11 @@ def test_targets_must_match_their_pictures(damage, complaint):
 )
 def test_settings_that_do_not_go_together(options, complaint):
     assert complaint in run(*training("mine", *options), status=2).messages[-1]
+
+
+def test_the_shipped_blur_network_imitates_the_blur():
+    Image.fromarray(pixels(ROOT / "docs/images/sample.png")[:512, :512, :3]).save("square.png")
+    run(*BLUR, "square.png", "-o", "blurred.png")
+    run("foveate", "--model", ROOT / "weights/fgn-blur.safetensors", "square.png", "-o", "learnt.png")
+    blurred = pixels("blurred.png").astype(int)
+    assert np.abs(pixels("learnt.png") - blurred).mean() < 2.3 < np.abs(pixels("square.png") - blurred).mean()
