@@ -1,26 +1,42 @@
 #define BLUR_REACH_SIGMAS 3.5f
-#define BLUR_MIN_SIGMA_PX 0.15f /* below this, a neighbour's weight is under 1e-9 */
+#define BLUR_MIN_SIGMA_PX 0.1f /* here a neighbour's weight is 2e-22, which changes nothing */
 
-/* One axis of a Gaussian whose sigma grows by `slope` with each pixel beyond the fovea. */
+/* Sixteen values of row `y`, from `first` and `shift` pixels along. Beyond the edge, the edge repeats. */
+static inline float16 row_values(global const uchar *picture, int width, int height, int first, int shift,
+                                 int y) {
+    global const uchar *row = picture + 3 * WITHIN(y, 0, height - 1) * width;
+    if (first + 3 * shift >= 0 && first + 3 * shift + 16 <= 3 * width)
+        return convert_float16(vload16(0, row + first + 3 * shift));
+    float values[16];
+    for (int i = 0; i < 16; i++)
+        values[i] = row[3 * WITHIN((first + i) / 3 + shift, 0, width - 1) + (first + i) % 3];
+    return vload16(0, values);
+}
+
+/* One axis of a Gaussian whose sigma grows by `slope` with each pixel beyond the fovea. A work-item has
+ * sixteen values of a row, whichever pixels they belong to. */
 kernel void blur_axis(global const uchar *from, global uchar *to, int width, int height, float gaze_x,
                       float gaze_y, float fovea, float slope, int step_x, int step_y) {
-    int x = get_global_id(0), y = get_global_id(1);
-    if (x >= width || y >= height)
+    int first = 16 * get_global_id(0), y = get_global_id(1), count = LESSER(3 * width - first, 16);
+    if (count <= 0 || y >= height)
         return;
-    float dx = x + 0.5f - gaze_x, dy = y + 0.5f - gaze_y;
-    float sigma = slope * (sqrt(dx * dx + dy * dy) - fovea);
-    float4 sum = picture_at(from, width, height, x, y);
-    float total = 1;
-    if (sigma > BLUR_MIN_SIGMA_PX) {
-        // Successive weights differ by a ratio that itself shrinks by a constant factor.
-        float ratio = exp(-0.5f / (sigma * sigma)), shrink = ratio * ratio, weight = 1;
-        for (int i = 1; i <= (int)(BLUR_REACH_SIGMAS * sigma) + 1; i++) {
-            weight *= ratio;
-            ratio *= shrink;
-            sum += weight * (picture_at(from, width, height, x - i * step_x, y - i * step_y) +
-                             picture_at(from, width, height, x + i * step_x, y + i * step_y));
-            total += 2 * weight;
-        }
+    int16 x = (first + (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)) / 3;
+    float16 dx = convert_float16(LESSER(x, (int16)(width - 1))) + 0.5f - gaze_x;
+    float dy = y + 0.5f - gaze_y;
+    float16 sigma = GREATER(slope * (sqrt(dx * dx + dy * dy) - fovea), (float16)BLUR_MIN_SIGMA_PX);
+    // Successive weights differ by a ratio that itself shrinks by a constant factor.
+    float16 ratio = exp(-0.5f / (sigma * sigma)), shrink = ratio * ratio, weight = 1, total = 1;
+    float16 sum = row_values(from, width, height, first, 0, y);
+    int reach = (int)(BLUR_REACH_SIGMAS * GREATER(sigma.s0, sigma.sf)) + 1;
+    for (int i = 1; i <= reach; i++) {
+        weight *= ratio;
+        ratio *= shrink;
+        sum += weight * (row_values(from, width, height, first, -i * step_x, y - i * step_y) +
+                         row_values(from, width, height, first, i * step_x, y + i * step_y));
+        total += 2 * weight;
     }
-    picture_store(to, y * width + x, sum / total);
+    int levels[16];
+    vstore16(convert_int16(sum / total + 0.5f), 0, levels);
+    for (int i = 0; i < count; i++)
+        to[3 * y * width + first + i] = levels[i];
 }
