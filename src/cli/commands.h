@@ -4,7 +4,7 @@
 
 #include "cli/options.h"
 
-extern const Command foveate_command, devices_command, train_command, bench_command, selftest_command,
-    tune_command;
+extern const Command foveate_command, devices_command, train_command, eval_command, bench_command,
+    selftest_command, tune_command;
 
 #endif

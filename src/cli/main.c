@@ -5,13 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Command *const commands[] = {&foveate_command,
-                                          &devices_command,
-                                          &train_command,
-                                          &bench_command,
-                                          &selftest_command,
-                                          &tune_command,
-                                          NULL};
+static const Command *const commands[] = {&foveate_command, &devices_command,  &train_command, &eval_command,
+                                          &bench_command,   &selftest_command, &tune_command,  NULL};
 
 static void print_overview(FILE *stream) {
     fputs("Usage: " PROGRAM " COMMAND [ARGUMENTS]\n"

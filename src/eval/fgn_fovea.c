@@ -1,0 +1,67 @@
+/* What the paper's network itself makes of the fovea, which the model `fgn` pastes over. */
+#include "api/context.h"
+#include "base/numbers.h"
+#include "device/launch.h"
+#include "eval/levels.h"
+#include "models/fgn_network.h"
+#include "vision/rings.h"
+
+#include <math.h>
+
+/* The fovea, with all that the network reads around it. Its sides may be zero. */
+static Ring window_around_fovea(const SideeyeImage *picture, const SideeyeView *view) {
+    int left = clamp_int((int)floor(view->x - view->fovea_px) - FGN_REACH_BEFORE_PX, 0, picture->width);
+    int top = clamp_int((int)floor(view->y - view->fovea_px) - FGN_REACH_BEFORE_PX, 0, picture->height);
+    int right = clamp_int((int)ceil(view->x + view->fovea_px) + FGN_REACH_AFTER_PX, 0, picture->width);
+    int bottom = clamp_int((int)ceil(view->y + view->fovea_px) + FGN_REACH_AFTER_PX, 0, picture->height);
+    return fgn_window(view, left, top, right - left, bottom - top);
+}
+
+/* Overwrites `output`, which has the picture's size, within the window. */
+static void render_unpasted(Device *device, Fgn *fgn, const SideeyeImage *image, Ring window,
+                            SideeyeImage *output) {
+    Picture picture = {0};
+    Buffer colours = {0};
+    Grid pixels = grid_2d(window.width, window.height);
+    picture_upload(device, &picture, image);
+    ring_crop(device, &picture, &window, &colours);
+    fgn_forward(device, fgn, &window, &colours, NETWORK_BANDED);
+    // The network has seen the true mask. Its output is now applied again, as if no pixel were in the fovea.
+    window.fovea = 0;
+    window.gaze_x = -1;
+    LAUNCH(device, "view/fgn_apply", pixels, MEMORY(&colours), MEMORY(network_output(fgn->network)),
+           MEMORY(&fgn->seen), STRUCT(window));
+    LAUNCH(device, "view/fgn_store", pixels, MEMORY(&fgn->seen), STRUCT(window), MEMORY(&picture.pixels),
+           INT(picture.width), INT(window.left), INT(window.top), INT(window.left + window.width),
+           INT(window.top + window.height));
+    picture_download(device, &picture, output->pixels);
+    buffer_release(&colours);
+    buffer_release(&picture.pixels);
+}
+
+SideeyeStatus sideeye_measure_fgn_fovea(SideeyeContext *context, const char *weights_path,
+                                        const SideeyeImage *picture, const SideeyeView *view, double *levels,
+                                        SideeyeError *error) {
+    *levels = NAN;
+    Weights weights;
+    SideeyeStatus status = sideeye_check_comparable(picture, view, NULL, error);
+    if (!status)
+        status = weights_read(weights_path, &weights, error);
+    if (status)
+        return status;
+    Device *device = context->device;
+    Fgn fgn = {0};
+    fgn_open(device, &fgn, &weights, weights_path);
+    Ring window = window_around_fovea(picture, view);
+    SideeyeImage output = {0};
+    if (device_ok(device) && window.width && window.height &&
+        !sideeye_image_create(picture->width, picture->height, &output, &device->error))
+        render_unpasted(device, &fgn, picture, window, &output);
+    status = device_finish(device, error);
+    if (!status && output.pixels)
+        *levels = levels_apart_in_fovea(picture, &output, view);
+    sideeye_image_free(&output);
+    fgn_close(&fgn);
+    weights_free(&weights);
+    return status;
+}
