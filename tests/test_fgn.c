@@ -173,8 +173,12 @@ static void assert_glance_is_right(SideeyeModel *model, const Weights *weights, 
     float *expected = reference_fgn(context()->device, weights, &window, colours);
     ck_assert(!sideeye_foveate(model, &image, &VIEW, &image, NULL));
     double worst = 0;
-    for (size_t i = 0; i < count; i++)
-        worst = fmax(worst, fabs(image.pixels[i] - 255.0 * expected[i / 3 * 4 + i % 3]));
+    for (int i = 0; i < (int)count; i++) {
+        int y = i / 3 / width;
+        bool in_fovea = hypot(i / 3 % width + 0.5 - VIEW.x, y + 0.5 - VIEW.y) <= VIEW.fovea_px;
+        worst =
+            fmax(worst, fabs(image.pixels[i] - 255.0 * (in_fovea ? colours : expected)[i / 3 * 4 + i % 3]));
+    }
     ck_assert_msg(worst < 0.51, "%dx%d is %g levels off", width, height, worst);
     free(expected);
     free(colours);

@@ -4,6 +4,6 @@ kernel void fgn_apply_backward(global const float4 *seen, global const float4 *g
     int index = linear_id();
     if (index >= count)
         return;
-    float4 colour = seen[index], slope = through_clipping(colour, gradient[index]);
-    vstore3(slope.xyz * (weight * FGN_OUTPUT_GAIN * colour.w), index, output_gradient);
+    float4 slope = through_clipping(seen[index], gradient[index]);
+    vstore3(slope.xyz * (weight * FGN_OUTPUT_GAIN), index, output_gradient);
 }

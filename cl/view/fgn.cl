@@ -15,22 +15,21 @@ kernel void fgn_prepare(global const float4 *colours, global float4 *input, glob
     masks[index] = mask;
 }
 
-/* The fourth value is one where the network made the pixel, and zero where the fovea kept it. */
-kernel void fgn_apply(global const float4 *colours, global const float *output, global float4 *seen,
-                      Ring window) {
-    int x = get_global_id(0), y = get_global_id(1), index = y * window.width + x;
-    if (x >= window.width || y >= window.height)
+kernel void fgn_apply(global const float *output, global float4 *seen, int count) {
+    if (linear_id() >= count)
         return;
-    float4 made = (float4)(0.5f + FGN_OUTPUT_GAIN * vload3(index, output), 1);
-    seen[index] =
-        fgn_mask_at(&window, x, y) > 0 ? WITHIN(made, (float4)0, (float4)1) : (float4)(colours[index].xyz, 0);
+    float4 made = (float4)(0.5f + FGN_OUTPUT_GAIN * vload3(linear_id(), output), 0);
+    seen[linear_id()] = WITHIN(made, (float4)0, (float4)1);
 }
 
-/* Copies the pixels from `first` up to `end`, which are places in the picture. */
-kernel void fgn_store(global const float4 *seen, Ring window, global uchar *glance, int glance_width,
-                      int first_x, int first_y, int end_x, int end_y) {
-    int x = first_x + get_global_id(0), y = first_y + get_global_id(1);
-    if (x < end_x && y < end_y)
-        picture_store(glance, y * glance_width + x,
-                      255 * seen[(y - window.top) * window.width + x - window.left]);
+/* Copies the pixels of `part`, which lies within the window. Those of the fovea come from `kept`, unless it
+ * is null. */
+kernel void fgn_store(global const float4 *seen, global const float4 *kept, Ring window, Ring part,
+                      global uchar *glance, int glance_width) {
+    if (get_global_id(0) >= part.width || get_global_id(1) >= part.height)
+        return;
+    int x = part.left - window.left + get_global_id(0), y = part.top - window.top + get_global_id(1);
+    global const float4 *source = kept && fgn_mask_at(&window, x, y) == 0 ? kept : seen;
+    picture_store(glance, (window.top + y) * glance_width + window.left + x,
+                  255 * source[y * window.width + x]);
 }

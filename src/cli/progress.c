@@ -9,19 +9,26 @@
 
 enum { TERMINAL_SECONDS = 1, LOG_SECONDS = 30, MINUTE = 60, HOUR = 60 * MINUTE, PART_BYTES = 64 };
 
+TimeLeft describe_time_left(double seconds) {
+    TimeLeft time = {""};
+    if (!isfinite(seconds))
+        return time;
+    long left = lround(seconds);
+    if (left >= HOUR)
+        snprintf(time.text, sizeof time.text, ", %ld h %ld min left", left / HOUR, left % HOUR / MINUTE);
+    else if (left >= MINUTE)
+        snprintf(time.text, sizeof time.text, ", %ld min %ld s left", left / MINUTE, left % MINUTE);
+    else
+        snprintf(time.text, sizeof time.text, ", %ld s left", left);
+    return time;
+}
+
 /* The pace is taken from the first step's end on, since that step compiles the kernels. */
-static void describe_time_left(const Progress *progress, const SideeyeTrainingProgress *now, double seconds,
-                               char text[PART_BYTES]) {
+static double seconds_left(const Progress *progress, const SideeyeTrainingProgress *now, double seconds) {
     int steps_timed = now->step - progress->first_step;
     if (steps_timed == 0 || now->step == now->steps)
-        return;
-    long left = lround((seconds - progress->first_seconds) / steps_timed * (now->steps - now->step));
-    if (left >= HOUR)
-        snprintf(text, PART_BYTES, ", %ld h %ld min left", left / HOUR, left % HOUR / MINUTE);
-    else if (left >= MINUTE)
-        snprintf(text, PART_BYTES, ", %ld min %ld s left", left / MINUTE, left % MINUTE);
-    else
-        snprintf(text, PART_BYTES, ", %ld s left", left);
+        return NAN;
+    return (seconds - progress->first_seconds) / steps_timed * (now->steps - now->step);
 }
 
 void progress_show(Progress *progress, const SideeyeTrainingProgress *now) {
@@ -39,13 +46,12 @@ void progress_show(Progress *progress, const SideeyeTrainingProgress *now) {
     if (!is_milestone && seconds - progress->shown_seconds < interval)
         return;
     char held_out[PART_BYTES] = "";
-    char time_left[PART_BYTES] = "";
     if (has_held_out)
         snprintf(held_out, sizeof held_out, ", held-out loss %.4g", now->held_out_loss);
-    describe_time_left(progress, now, seconds, time_left);
+    TimeLeft time_left = describe_time_left(seconds_left(progress, now, seconds));
     void (*print)(const char *, ...) = is_milestone ? report : report_status;
     print("step %d/%d: loss %.4g%s%s%s", now->step, now->steps, progress->loss_sum / progress->loss_count,
-          held_out, time_left, now->saved ? ", checkpoint saved" : "");
+          held_out, time_left.text, now->saved ? ", checkpoint saved" : "");
     progress->shown_seconds = seconds;
     progress->loss_sum = 0;
     progress->loss_count = 0;

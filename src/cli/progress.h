@@ -4,6 +4,13 @@
 
 #include "sideeye.h"
 
+typedef struct {
+    char text[64];
+} TimeLeft;
+
+/* As in ", 2 min 5 s left", or empty for NaN. */
+TimeLeft describe_time_left(double seconds);
+
 /* Starts zeroed. */
 typedef struct {
     int first_step, last_step;

@@ -1,7 +1,6 @@
 /* What the paper's network itself makes of the fovea, which the model `fgn` pastes over. */
 #include "api/context.h"
 #include "base/numbers.h"
-#include "device/launch.h"
 #include "eval/levels.h"
 #include "models/fgn_network.h"
 #include "vision/rings.h"
@@ -22,18 +21,10 @@ static void render_unpasted(Device *device, Fgn *fgn, const SideeyeImage *image,
                             SideeyeImage *output) {
     Picture picture = {0};
     Buffer colours = {0};
-    Grid pixels = grid_2d(window.width, window.height);
     picture_upload(device, &picture, image);
     ring_crop(device, &picture, &window, &colours);
     fgn_forward(device, fgn, &window, &colours, NETWORK_BANDED);
-    // The network has seen the true mask. Its output is now applied again, as if no pixel were in the fovea.
-    window.fovea = 0;
-    window.gaze_x = -1;
-    LAUNCH(device, "view/fgn_apply", pixels, MEMORY(&colours), MEMORY(network_output(fgn->network)),
-           MEMORY(&fgn->seen), STRUCT(window));
-    LAUNCH(device, "view/fgn_store", pixels, MEMORY(&fgn->seen), STRUCT(window), MEMORY(&picture.pixels),
-           INT(picture.width), INT(window.left), INT(window.top), INT(window.left + window.width),
-           INT(window.top + window.height));
+    fgn_store(device, fgn, &window, &window, NULL, &picture);
     picture_download(device, &picture, output->pixels);
     buffer_release(&colours);
     buffer_release(&picture.pixels);

@@ -1,6 +1,5 @@
 /* The paper's network over a whole picture, a window at a time. */
 #include "base/numbers.h"
-#include "device/launch.h"
 #include "device/stopwatch.h"
 #include "models/fgn_network.h"
 #include "models/model.h"
@@ -45,9 +44,8 @@ static void render_window(Device *device, State *state, const Picture *picture, 
     Ring window = fgn_window(view, x.start, y.start, x.size, y.size);
     ring_crop(device, picture, &window, &state->colours);
     fgn_forward(device, &state->fgn, &window, &state->colours, NETWORK_BANDED);
-    LAUNCH(device, "view/fgn_store", grid_2d(x.end - x.first, y.end - y.first), MEMORY(&state->fgn.seen),
-           STRUCT(window), MEMORY(&glance->pixels), INT(picture->width), INT(x.first), INT(y.first),
-           INT(x.end), INT(y.end));
+    Ring part = fgn_window(view, x.first, y.first, x.end - x.first, y.end - y.first);
+    fgn_store(device, &state->fgn, &window, &part, &state->colours, glance);
     stopwatch_lap(device, "network output");
 }
 

@@ -28,16 +28,22 @@ Ring fgn_window(const SideeyeView *view, int left, int top, int width, int heigh
 }
 
 void fgn_forward(Device *device, Fgn *fgn, const Ring *window, const Buffer *colours, NetworkMode mode) {
-    Grid pixels = grid_2d(window->width, window->height);
+    int count = window->width * window->height;
     network_plan(fgn->network, window->width, window->height, mode);
-    LAUNCH(device, "view/fgn_prepare", pixels, MEMORY(colours),
+    LAUNCH(device, "view/fgn_prepare", grid_2d(window->width, window->height), MEMORY(colours),
            MEMORY(network_input(fgn->network, FGN_PICTURE_INPUT)),
            MEMORY(network_input(fgn->network, FGN_MASK_INPUT)), STRUCT(*window));
     stopwatch_lap(device, "network inputs");
     network_forward(fgn->network);
     buffer_reserve(device, &fgn->seen, ring_window_bytes(window));
-    LAUNCH(device, "view/fgn_apply", pixels, MEMORY(colours), MEMORY(network_output(fgn->network)),
-           MEMORY(&fgn->seen), STRUCT(*window));
+    LAUNCH(device, "view/fgn_apply", grid_linear((size_t)count), MEMORY(network_output(fgn->network)),
+           MEMORY(&fgn->seen), INT(count));
+}
+
+void fgn_store(Device *device, const Fgn *fgn, const Ring *window, const Ring *part, const Buffer *kept,
+               Picture *glance) {
+    LAUNCH(device, "view/fgn_store", grid_2d(part->width, part->height), MEMORY(&fgn->seen), MEMORY(kept),
+           STRUCT(*window), STRUCT(*part), MEMORY(&glance->pixels), INT(glance->width));
 }
 
 void fgn_backward(Device *device, Fgn *fgn, const Ring *window, const Buffer *gradient, float weight) {

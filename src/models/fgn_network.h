@@ -5,6 +5,7 @@
 #include "cl/view/geometry.h"
 #include "models/fgn_weights.h"
 #include "nn/network.h"
+#include "vision/picture.h"
 
 /* A result depends on the pixels this far before it and after it along each axis. Nearer than that to a side
  * of its window it is the whole picture's result only if the picture ends there too. */
@@ -24,8 +25,14 @@ void fgn_close(Fgn *fgn);
 /* A rectangle of any size within a picture, which ring_crop can cut out. */
 Ring fgn_window(const SideeyeView *view, int left, int top, int width, int height);
 
-/* `colours` is one float4 a pixel, in [0, 1]. The fovea's pixels are kept. */
+/* `colours` is one float4 a pixel, in [0, 1]. The fovea, too, is the network's own, so that it can be
+ * trained. */
 void fgn_forward(Device *device, Fgn *fgn, const Ring *window, const Buffer *colours, NetworkMode mode);
+
+/* Copies a part of the result into the whole glance. The fovea comes from `kept`, a window, unless that is
+ * NULL. */
+void fgn_store(Device *device, const Fgn *fgn, const Ring *window, const Ring *part, const Buffer *kept,
+               Picture *glance);
 
 /* Adds to the network's gradients, given that of the result (one float4 a pixel) times `weight`. */
 void fgn_backward(Device *device, Fgn *fgn, const Ring *window, const Buffer *gradient, float weight);

@@ -53,12 +53,9 @@ float *reference_fgn(Device *device, const Weights *weights, const Ring *window,
                          mask_bias(device, weights, FGN_BIAS3, window));
     values = apply_layer(device, weights, FGN_CONV4, window, values, NULL);
     float *seen = device_host_alloc(device, count, sizeof *seen);
-    for (size_t i = 0; values && seen && i < pixel_count(window); i++) {
-        bool made = mask_at(window, i) > 0;
+    for (size_t i = 0; values && seen && i < pixel_count(window); i++)
         for (size_t c = 0; c < 3; c++)
-            seen[4 * i + c] = made ? fminf(fmaxf(0.5F + 4 * values[3 * i + c], 0), 1) : colours[4 * i + c];
-        seen[4 * i + 3] = made;
-    }
+            seen[4 * i + c] = fminf(fmaxf(0.5F + 4 * values[3 * i + c], 0), 1);
     free(values);
     return seen;
 }

@@ -3,12 +3,11 @@
 #include "cli/interrupt.h"
 #include "cli/memory.h"
 #include "cli/paths.h"
+#include "cli/progress.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MINUTE = 60 };
 
 /* Making a reference takes far longer than the rest, so each has a pace of its own. */
 typedef struct {
@@ -63,12 +62,9 @@ static double seconds_left(Pace pace) {
 
 static void show_progress(const Run *run, const Job *job) {
     double left = seconds_left(run->pictures) + seconds_left(run->syntheses);
-    char *time = isnan(left)
-                     ? NULL
-                     : text_format(", %ld min %ld s left", lround(left) / MINUTE, lround(left) % MINUTE);
+    TimeLeft time = describe_time_left(left);
     report_status("picture %zu of %zu, %zu ttm output%s to make%s", (size_t)(job - run->plan->jobs) + 1,
-                  run->plan->count, run->syntheses.left, plural(run->syntheses.left), time ? time : "");
-    free(time);
+                  run->plan->count, run->syntheses.left, plural(run->syntheses.left), time.text);
 }
 
 /* Returns false, for the caller to pass on. */
