@@ -72,10 +72,10 @@ START_TEST(tiny_pictures_match_the_reference) {
     fill(target, 1, 0, 1);
     fill(picture, 2, 0, 1);
     for (int i = 0; i < COUNT_OF(sizes); i++) {
-        double expected = reference_squared_error(device(), picture, target, sizes[i], pooling);
+        double expected = reference_squared_error(device(), picture, target, sizes[i], pooling, 0);
         ck_assert_double_eq_tol(compare(sizes[i], pooling), expected, 1e-4 * expected);
         picture[0] += 1e-3F;
-        double rise = reference_squared_error(device(), picture, target, sizes[i], pooling) - expected;
+        double rise = reference_squared_error(device(), picture, target, sizes[i], pooling, 0) - expected;
         ck_assert_double_eq_tol(gradient[0], rise / 1e-3, 0.01 * gradient_norm(sizes[i]));
     }
 }
@@ -121,7 +121,7 @@ static float error_of_mark(Extent size, Pooling pooling, int left) {
 /* The gaze is on the left edge, and only the right half of the picture has windows. */
 START_TEST(a_mark_at_one_edge_is_not_seen_at_the_other) {
     Extent size = {256, 64};
-    Pooling pooling = {0, 32, 220, 0.5F, 0};
+    Pooling pooling = {0, 32, 220, 0.5F, 0, 0};
     ck_assert_float_lt(error_of_mark(size, pooling, 0), 1e-3F * error_of_mark(size, pooling, size.width - 4));
 }
 
@@ -178,11 +178,11 @@ START_TEST(windows_grow_with_eccentricity_and_cover_the_periphery_evenly) {
 }
 
 START_TEST(bad_plans_and_calls_out_of_order_are_refused) {
-    static const Pooling bad[] = {{NAN, 0, 50, 0.5F, 0},
-                                  {0, 0, 0, 0.5F, 0},
-                                  {0, 0, 50, 0, 0},
-                                  {0, 0, 50, NAN, 0},
-                                  {0, 0, 50, 0.5F, -1}};
+    static const Pooling bad[] = {{NAN, 0, 50, 0.5F, 0, 0},
+                                  {0, 0, 0, 0.5F, 0, 0},
+                                  {0, 0, 50, 0, 0, 0},
+                                  {0, 0, 50, NAN, 0, 0},
+                                  {0, 0, 50, 0.5F, -1, 0}};
     Statistics *statistics = statistics_create(device());
     Buffer empty = {0};
     for (int i = 0; i < COUNT_OF(bad); i++) {

@@ -146,7 +146,7 @@ INLINE float4 mismatch(global const float4 *statistics, global const float4 *tar
 kernel void compare(global Marginals *marginals, global Products *products,
                     global const Marginals *target_marginals, global const Products *target_products,
                     global const float *area_shares, global float *errors, global Slope *slopes,
-                    global Products *by_products, int windows, int first_octave) {
+                    global Products *by_products, int windows, int first_octave, float pixel_weight) {
     int at = linear_id(), window = at / LEVELS, level = at % LEVELS, octave = window * OCTAVES + level;
     if (window >= windows)
         return;
@@ -154,7 +154,7 @@ kernel void compare(global Marginals *marginals, global Products *products,
         errors[at] = 0;
         return;
     }
-    float share = area_shares[window] / STATISTICS_PER_WINDOW;
+    float share = area_shares[window] / STATISTICS_PER_WINDOW * (level == PIXEL_LEVEL ? pixel_weight : 1);
     Marginals moments = marginals[at];
     marginals[at] = marginal_statistics(moments, level);
     float4 error =

@@ -2,10 +2,6 @@
  * (red-blue, magenta-green). The padding fades from each far edge to the near one, so that the periodic
  * continuation that the FFT sees has no seam. */
 
-#define LUMINANCE ((float4)(1, 1, 1, 0) / 3)
-#define RED_BLUE ((float4)(1, 0, -1, 0) * 0.4082482905f)      /* 1 / sqrt(6) */
-#define MAGENTA_GREEN ((float4)(1, -2, 1, 0) * 0.2357022604f) /* 1 / sqrt(18) */
-
 /* How much of the first pixel there is at a position in the padding; the rest is the last pixel. */
 INLINE float first_share(int position, int size, int padded_size) {
     float t = (position - size + 0.5f) / (padded_size - size);
@@ -26,8 +22,7 @@ kernel void pad(global const float4 *picture, global float4 *padded, Level level
     float4 rgb = padded_row(picture + (y < height ? y : height - 1) * level.picture.width, x, level);
     if (y >= height)
         rgb += (padded_row(picture, x, level) - rgb) * first_share(y, height, level.padded.height);
-    rgb = (float4)(rgb.xyz - 0.5f, 0);
-    padded[y * level.padded.width + x] = lane_sums(rgb * LUMINANCE, 0, rgb * RED_BLUE, rgb * MAGENTA_GREEN);
+    padded[y * level.padded.width + x] = opponent_of(rgb).xwyz;
 }
 
 /* How much of the pixel at `source` there is at a position in the padding. */

@@ -3,10 +3,6 @@
 
 #define PALETTE_VARIANCE_FLOOR 1e-7f /* squared intensity, far below one level's */
 
-INLINE float4 rgb_of(float luminance, float red_blue, float magenta_green) {
-    return 3 * (luminance * LUMINANCE + red_blue * RED_BLUE + magenta_green * MAGENTA_GREEN);
-}
-
 INLINE float floored_root(float variance) {
     return sqrt(variance > 0 ? variance : 0);
 }
@@ -17,9 +13,10 @@ INLINE float16 palette_of(Marginals m) {
     float2 tint = m.cross.zy * (luminance / (m.second.y + PALETTE_VARIANCE_FLOOR));
     float rest = m.second.z - squared(tint.x), red_blue = floored_root(rest);
     float hue = (m.cross.w - tint.x * tint.y) * red_blue / (squared(red_blue) + PALETTE_VARIANCE_FLOOR);
-    return (float16)(rgb_of(m.mean.y, m.mean.z, m.mean.w) + (float4)(0.5f, 0.5f, 0.5f, 1),
-                     rgb_of(luminance, tint.x, tint.y), rgb_of(0, red_blue, hue),
-                     rgb_of(0, 0, floored_root(m.second.w - squared(tint.y) - squared(hue))));
+    float rest_of_hue = floored_root(m.second.w - squared(tint.y) - squared(hue));
+    return (float16)(rgb_change(m.mean.yzwx) + (float4)(0.5f, 0.5f, 0.5f, 1),
+                     rgb_change((float4)(luminance, tint, 0)), rgb_change((float4)(0, red_blue, hue, 0)),
+                     rgb_change((float4)(0, 0, rest_of_hue, 0)));
 }
 
 kernel void describe_palette(global const int *starts, global const Overlap *overlaps,
@@ -42,4 +39,35 @@ kernel void describe_palette(global const int *starts, global const Overlap *ove
     }
     palette[cell] =
         total > 0 ? palette_of((Marginals){sum.mean / total, sum.second / total, sum.cross / total}) : 0;
+}
+
+/* A range is the least opponent colour, then the greatest negated, so that one comparison serves both. */
+INLINE float8 wider(float8 a, float8 b) {
+    return a < b ? a : b;
+}
+
+kernel void measure_ranges(global const float4 *picture, global float8 *ranges, Level level) {
+    int column = get_global_id(0), row = get_global_id(1);
+    int left = column * CELL_PX >> level.halvings, top = row * CELL_PX >> level.halvings;
+    if (!is_inside(level.picture, left, top))
+        return;
+    float8 range = FLT_MAX;
+    for (int y = top; y < top + cell_span(row, level.picture.height, level.halvings); y++)
+        for (int x = left; x < left + cell_span(column, level.picture.width, level.halvings); x++) {
+            float4 colour = opponent_of(picture[y * level.picture.width + x]);
+            range = wider(range, (float8)(colour, -colour));
+        }
+    ranges[row * cells_along(level.picture.width, level.halvings) + column] = range;
+}
+
+/* With `sign` 1, the union of the ranges in each row of the matrix; with -1, their intersection. */
+kernel void merge_ranges(global const int *starts, global const Overlap *overlaps, global const float8 *from,
+                         global float8 *to, int rows, float sign) {
+    int row = linear_id();
+    if (row >= rows)
+        return;
+    float8 range = 1; /* past any colour */
+    for (int i = starts[row]; i < starts[row + 1]; i++)
+        range = wider(range, sign * from[overlaps[i].index]);
+    to[row] = sign * range;
 }

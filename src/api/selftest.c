@@ -7,12 +7,14 @@
 #include "reference/loss_checks.h"
 #include "reference/nn.h"
 #include "reference/statistics.h"
+#include "reference/ttm_checks.h"
 #include "reference/view_checks.h"
 
 #include <math.h>
 
-static const KernelCheck *const TABLES[] = {picture_checks, window_checks,     nn_checks,  fgn_checks,
-                                            fft_checks,     statistics_checks, loss_checks};
+static const KernelCheck *const TABLES[] = {picture_checks, window_checks,  nn_checks,
+                                            fgn_checks,     fft_checks,     statistics_checks,
+                                            loss_checks,    palette_checks, synthesis_checks};
 
 typedef struct {
     Device *device;

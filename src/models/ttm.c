@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { DEFAULT_ITERATIONS = 50 };
+enum { DEFAULT_ITERATIONS = 40 };
 
 typedef struct {
     Rings rings;
@@ -59,9 +59,10 @@ static const Buffer *render_ring(Device *device, void *opaque, const Ring *ring,
     if (is_outermost)
         state->pixels = pixels_of_rings(state, ring->octave);
     state->ring_pixels = pixels_of(*ring);
-    SynthesisTask task = {state->settings.iterations, (float)state->settings.pooling_rate, !is_outermost,
-                          advance, state};
-    synthesis_run(device, &state->synthesis, &task, ring, window);
+    SynthesisTask task = {
+        *ring, state->settings.iterations, (float)state->settings.pooling_rate, !is_outermost, advance,
+        state};
+    synthesis_run(device, &state->synthesis, &task, window);
     return &state->synthesis.result;
 }
 

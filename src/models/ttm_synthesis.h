@@ -4,17 +4,20 @@
 
 #include "cl/view/geometry.h"
 #include "cl/view/ttm.h"
+#include "vision/disarray.h"
 #include "vision/statistics/statistics.h"
 
 /* All zeros is a valid start. */
 typedef struct {
     Statistics *statistics;
-    Buffer original, outer, palette, picture, coarser, gradient, averages;
+    Disarray disarray;
+    Buffer original, outer, enlarged, palette, ranges, picture, coarser, gradient, averages;
     Buffer result;
     Ring result_ring;
 } Synthesis;
 
 typedef struct {
+    Ring ring;
     int iterations; /* at full resolution */
     float pooling_rate;
     bool meets_result; /* the synthesis's last result is the next ring out, which this one must meet */
@@ -24,12 +27,13 @@ typedef struct {
 } SynthesisTask;
 
 /* Fills `result`, which has the layout of `window`. */
-void synthesis_run(Device *device, Synthesis *synthesis, const SynthesisTask *task, const Ring *ring,
-                   const Buffer *window);
+void synthesis_run(Device *device, Synthesis *synthesis, const SynthesisTask *task, const Buffer *window);
 void synthesis_release(Synthesis *synthesis);
 
-/* The kernels. `outer` may be NULL. */
-Canvas synthesis_canvas(const Ring *ring, int halvings, int cell_doublings);
+/* The parts of a run, for the checks of their kernels. */
+Canvas synthesis_canvas(const Ring *ring, int halvings);
 void synthesis_resample(Device *device, const Buffer *from, Buffer *to, Resampling resampling);
+void synthesis_start(Device *device, Synthesis *synthesis, Ring ring, Canvas canvas, Start start);
+void synthesis_step(Device *device, Synthesis *synthesis, Ring ring, Canvas canvas, Descent descent);
 
 #endif

@@ -37,6 +37,10 @@ static float noise(uint32_t bits) {
     return (float)(bits & 0xffff) / 32768 - 1;
 }
 
+float reference_noise_at(int x, int y, uint32_t seed) {
+    return noise(hash_point(x, y, seed));
+}
+
 Field reference_guide(Device *device, const ReferenceTexture *texture, const Ring *ring) {
     Field guide = field_create(device, texture->levels[0].width, texture->levels[0].height, GUIDE_CHANNELS);
     for (int i = 0; guide.values && i < guide.width * guide.height; i++) {

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static double opponent(const float *rgb, int channel) {
+double reference_opponent(const float *rgb, int channel) {
     static const double axes[OPPONENT_CHANNELS][3] = {{1, 1, 1}, {1, 0, -1}, {1, -2, 1}};
     const double *axis = axes[channel];
     double along = axis[0] * (rgb[0] - 0.5) + axis[1] * (rgb[1] - 0.5) + axis[2] * (rgb[2] - 0.5);
@@ -28,10 +28,10 @@ static void pad_channel(double complex *plane, Extent padded, const float *pictu
             int column = min_int(x, size.width - 1);
             int row = min_int(y, size.height - 1) * size.width;
             plane[y * padded.width + x] =
-                (1 - down) * (1 - right) * opponent(&picture[4 * (size_t)(row + column)], channel) +
-                (1 - down) * right * opponent(&picture[4 * (size_t)row], channel) +
-                down * (1 - right) * opponent(&picture[4 * (size_t)column], channel) +
-                down * right * opponent(picture, channel);
+                (1 - down) * (1 - right) * reference_opponent(&picture[4 * (size_t)(row + column)], channel) +
+                (1 - down) * right * reference_opponent(&picture[4 * (size_t)row], channel) +
+                down * (1 - right) * reference_opponent(&picture[4 * (size_t)column], channel) +
+                down * right * reference_opponent(picture, channel);
         }
 }
 
@@ -70,26 +70,27 @@ static int channel_of(int map) {
     return map >= MAP_COLOUR && map < MAP_BAND ? map - MAP_COLOUR : 0;
 }
 
-ReferencePyramid reference_pyramid(Device *device, const float *picture, Extent size) {
+ReferencePyramid reference_pyramid(Device *device, const float *picture, Extent size, int halvings) {
     ReferencePyramid pyramid;
     Extent full = pyramid_padded(size);
     size_t area = (size_t)full.width * (size_t)full.height;
     for (int index = 0; index < LEVELS; index++) {
-        int step = index == PIXEL_LEVEL ? 1 : 1 << index;
+        int step = 1 << (index == PIXEL_LEVEL ? halvings : index);
         pyramid.levels[index] =
             (ReferenceLevel){step,
                              {divide_up(size.width, step), divide_up(size.height, step)},
                              {full.width / step, full.height / step},
                              device_host_alloc(device, MAP_COUNT * area, sizeof(double complex))};
     }
+    const ReferenceLevel *pixels = &pyramid.levels[PIXEL_LEVEL];
     double complex *spectrum = device_host_alloc(device, area, sizeof *spectrum);
     for (int channel = 0; channel < OPPONENT_CHANNELS && device_ok(device); channel++) {
-        pad_channel(spectrum, full, picture, size, channel);
-        reference_dft(device, spectrum, full, -1);
-        for (int index = 0; index < LEVELS; index++)
+        pad_channel(spectrum, pixels->padded, picture, pixels->picture, channel);
+        reference_dft(device, spectrum, pixels->padded, -1);
+        for (int index = halvings; index < LEVELS; index++)
             for (int map = 0; map < (index == PIXEL_LEVEL ? MAP_BAND : MAP_COUNT); map++)
                 if (channel_of(map) == channel)
-                    fill_map(device, &pyramid.levels[index], index, map, spectrum, full);
+                    fill_map(device, &pyramid.levels[index], index, map, spectrum, pixels->padded);
     }
     free(spectrum);
     return pyramid;

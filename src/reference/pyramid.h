@@ -25,8 +25,11 @@ typedef struct {
     ReferenceLevel levels[LEVELS];
 } ReferencePyramid;
 
-/* `picture` has four floats a pixel. After a failure the result is only fit for freeing. */
-ReferencePyramid reference_pyramid(Device *device, const float *picture, Extent size);
+double reference_opponent(const float *rgb, int channel);
+
+/* `picture` has four floats a pixel, and is `size` halved this often; finer octaves stay empty. After a
+ * failure the result is only fit for freeing. */
+ReferencePyramid reference_pyramid(Device *device, const float *picture, Extent size, int halvings);
 void reference_pyramid_free(ReferencePyramid *pyramid);
 
 static inline double complex *reference_sample(const ReferenceLevel *level, int map, int x, int y) {

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const ReferenceLevel *level;
     const Overlap *first, *end;
-    int count;
+    int count, pixel_count;
     double values[STATISTICS_PER_WINDOW], scales[STATISTICS_PER_WINDOW];
 } Window;
 
@@ -163,37 +163,40 @@ static void add_octave_statistics(Window *w, double third_scale) {
             add_band_product(w, signal_of(REAL, MAP_COLOUR + c), signal_of(REAL, MAP_COLOUR + other), 1);
 }
 
-static Window describe(const ReferencePyramid *pyramid, const SparseRows *windows, int index) {
+static Window describe(const ReferencePyramid *pyramid, const SparseRows *windows, int index, int halvings) {
     Window window = {.level = &pyramid->levels[PIXEL_LEVEL],
                      .first = windows->overlaps + windows->starts[index],
                      .end = windows->overlaps + windows->starts[index + 1]};
     double third_scale = add_pixel_statistics(&window);
-    for (int octave = 0; octave < OCTAVES; octave++) {
+    window.pixel_count = window.count;
+    for (int octave = halvings; octave < OCTAVES; octave++) {
         window.level = &pyramid->levels[octave];
         add_octave_statistics(&window, third_scale);
     }
     return window;
 }
 
-static double mean_mismatch(const Window *actual, const Window *target) {
+static double mean_mismatch(const Window *actual, const Window *target, double pixel_emphasis) {
     double sum = 0;
     for (int i = 0; i < target->count; i++) {
         double mismatch = fabs(actual->values[i] - target->values[i]) / target->scales[i];
-        sum += mismatch < HUBER_DELTA ? mismatch * mismatch : HUBER_DELTA * (2 * mismatch - HUBER_DELTA);
+        double cost =
+            mismatch < HUBER_DELTA ? mismatch * mismatch : HUBER_DELTA * (2 * mismatch - HUBER_DELTA);
+        sum += i < target->pixel_count ? (1 + pixel_emphasis) * cost : cost;
     }
-    return sum / target->count;
+    return sum / STATISTICS_PER_WINDOW;
 }
 
 double reference_squared_error(Device *device, const float *picture, const float *target, Extent size,
-                               Pooling pooling) {
+                               Pooling pooling, int halvings) {
     Windows windows = windows_lay_out(device, size, pooling);
-    ReferencePyramid of_picture = reference_pyramid(device, picture, size);
-    ReferencePyramid of_target = reference_pyramid(device, target, size);
+    ReferencePyramid of_picture = reference_pyramid(device, picture, size, halvings);
+    ReferencePyramid of_target = reference_pyramid(device, target, size, halvings);
     double error = 0;
     for (int i = 0; i < windows.by_window.rows && device_ok(device); i++) {
-        Window actual = describe(&of_picture, &windows.by_window, i);
-        Window wanted = describe(&of_target, &windows.by_window, i);
-        error += windows.area_shares[i] * mean_mismatch(&actual, &wanted);
+        Window actual = describe(&of_picture, &windows.by_window, i, halvings);
+        Window wanted = describe(&of_target, &windows.by_window, i, halvings);
+        error += windows.area_shares[i] * mean_mismatch(&actual, &wanted, pooling.pixel_emphasis);
     }
     reference_pyramid_free(&of_picture);
     reference_pyramid_free(&of_target);

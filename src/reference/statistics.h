@@ -6,9 +6,9 @@
 #include "reference/check.h"
 #include "vision/statistics/windows.h"
 
-/* The pictures have four floats a pixel. */
+/* The pictures have four floats a pixel, and are `size` halved this often. */
 double reference_squared_error(Device *device, const float *picture, const float *target, Extent size,
-                               Pooling pooling);
+                               Pooling pooling, int halvings);
 
 extern const KernelCheck statistics_checks[];
 

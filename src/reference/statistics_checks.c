@@ -1,5 +1,7 @@
 #include "reference/statistics.h"
 
+#include "base/numbers.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -8,7 +10,8 @@ enum { SHORTEST_SIDE = 11, LONGEST_SIDE = 45, PIXEL_FLOATS = 4 };
 static const float STEP = 1.0F / 65536; /* of finite differences */
 
 typedef struct {
-    Extent size;
+    Extent size, given; /* at full resolution, and after the halvings */
+    int halvings;
     size_t floats;
     Pooling pooling;
     float *target, *picture, *gradient;
@@ -22,8 +25,8 @@ static float *random_picture(Device *device, Random *random, Buffer *buffer, con
     float turn_x = random_between(random, -0.5F, 0.5F);
     float turn_y = random_between(random, -0.5F, 0.5F);
     for (int i = 0; values && i < (int)c->floats; i++) {
-        int x = i / PIXEL_FLOATS % c->size.width;
-        int y = i / PIXEL_FLOATS / c->size.width;
+        int x = i / PIXEL_FLOATS % c->given.width;
+        int y = i / PIXEL_FLOATS / c->given.width;
         float wave = sinf(turn_x * (float)x + turn_y * (float)y + (float)(i % PIXEL_FLOATS));
         values[i] = STEP * roundf((0.3F + 0.3F * wave + 0.4F * values[i] * values[i]) / STEP);
     }
@@ -35,19 +38,22 @@ static int random_side(Random *random) {
     return (SHORTEST_SIDE + random_below(random, LONGEST_SIDE - SHORTEST_SIDE)) | 1;
 }
 
-static Comparison compare_random_pictures(Device *device, Random *random) {
-    Comparison c = {0};
+static Comparison compare_random_pictures(Device *device, Random *random, int halvings) {
+    Comparison c = {.halvings = halvings};
     c.size.width = random_side(random);
     c.size.height = random_side(random);
-    c.floats = (size_t)(c.size.width * c.size.height) * PIXEL_FLOATS;
+    c.given = (Extent){divide_up(c.size.width, 1 << halvings), divide_up(c.size.height, 1 << halvings)};
+    c.floats = (size_t)(c.given.width * c.given.height) * PIXEL_FLOATS;
     c.pooling.gaze_x = random_between(random, -60, -20);
     c.pooling.gaze_y = random_between(random, -60, 60);
     c.pooling.first_ring_px = random_between(random, 10, 30);
     c.pooling.rate = random_between(random, 0.4F, 0.8F);
+    c.pooling.pixel_emphasis = (float)halvings;
     Buffer picture = {0};
     Buffer gradient = {0};
     Statistics *statistics = statistics_create(device);
     statistics_plan(statistics, c.size.width, c.size.height, c.pooling);
+    statistics_reduce(statistics, halvings);
     c.target = random_picture(device, random, &picture, &c);
     statistics_set_target(statistics, &picture);
     c.picture = random_picture(device, random, &picture, &c);
@@ -68,11 +74,11 @@ static void free_comparison(Comparison *c) {
 }
 
 static double expected_error(Device *device, const Comparison *c) {
-    return reference_squared_error(device, c->picture, c->target, c->size, c->pooling);
+    return reference_squared_error(device, c->picture, c->target, c->size, c->pooling, c->halvings);
 }
 
-static double check_error(Device *device, Random *random) {
-    Comparison c = compare_random_pictures(device, random);
+static double check_error_at(Device *device, Random *random, int halvings) {
+    Comparison c = compare_random_pictures(device, random, halvings);
     double error = device_ok(device) ? fabs(c.error / expected_error(device, &c) - 1) : INFINITY;
     free_comparison(&c);
     return error;
@@ -85,8 +91,8 @@ static double expected_error_after_steps(Device *device, Comparison *c, const fl
 }
 
 /* Along a direction of random signs, a slope's typical size is the gradient's norm. */
-static double check_gradient(Device *device, Random *random) {
-    Comparison c = compare_random_pictures(device, random);
+static double check_gradient_at(Device *device, Random *random, int halvings) {
+    Comparison c = compare_random_pictures(device, random, halvings);
     float *direction = random_values(device, random, NULL, c.floats);
     double error = INFINITY;
     if (c.picture && device_ok(device)) {
@@ -103,6 +109,16 @@ static double check_gradient(Device *device, Random *random) {
     free(direction);
     free_comparison(&c);
     return error;
+}
+
+static double check_error(Device *device, Random *random) {
+    double whole = check_error_at(device, random, 0);
+    return whole + check_error_at(device, random, 1 + random_below(random, OCTAVES - 1));
+}
+
+static double check_gradient(Device *device, Random *random) {
+    double whole = check_gradient_at(device, random, 0);
+    return whole + check_gradient_at(device, random, 1 + random_below(random, OCTAVES - 1));
 }
 
 const KernelCheck statistics_checks[] = {

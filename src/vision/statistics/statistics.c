@@ -28,16 +28,20 @@ struct Statistics {
     Device *device;
     Extent picture, cells;
     int window_count;
+    float pixel_weight;
     bool planned, has_target, compared;
     Pyramid pyramid;
     Matrix by_window, by_cell;
     Moments of_cells, of_windows, target;
-    Buffer area_shares, errors;
+    Buffer area_shares, errors, window_ranges;
     Buffer window_slopes, window_gradients, cell_slopes; /* the cells' gradients replace their products */
 };
 
 Pooling pooling_around(float gaze_x, float gaze_y, float fovea_px) {
-    return (Pooling){gaze_x, gaze_y, FIRST_RING_FOVEAS * fovea_px, BOUMA_RATE, 0};
+    return (Pooling){.gaze_x = gaze_x,
+                     .gaze_y = gaze_y,
+                     .first_ring_px = FIRST_RING_FOVEAS * fovea_px,
+                     .rate = BOUMA_RATE};
 }
 
 Statistics *statistics_create(Device *device) {
@@ -51,11 +55,11 @@ void statistics_destroy(Statistics **statistics) {
     Statistics *s = *statistics;
     if (!s)
         return;
-    Buffer *buffers[] = {&s->by_window.starts,     &s->by_window.overlaps,  &s->by_cell.starts,
-                         &s->by_cell.overlaps,     &s->of_cells.marginals,  &s->of_cells.products,
-                         &s->of_windows.marginals, &s->of_windows.products, &s->target.marginals,
-                         &s->target.products,      &s->area_shares,         &s->errors,
-                         &s->window_slopes,        &s->window_gradients,    &s->cell_slopes};
+    Buffer *buffers[] = {
+        &s->by_window.starts,   &s->by_window.overlaps, &s->by_cell.starts,       &s->by_cell.overlaps,
+        &s->of_cells.marginals, &s->of_cells.products,  &s->of_windows.marginals, &s->of_windows.products,
+        &s->target.marginals,   &s->target.products,    &s->area_shares,          &s->errors,
+        &s->window_slopes,      &s->window_gradients,   &s->cell_slopes,          &s->window_ranges};
     for (int i = 0; i < COUNT_OF(buffers); i++)
         buffer_release(buffers[i]);
     pyramid_release(&s->pyramid);
@@ -120,6 +124,7 @@ void statistics_plan(Statistics *statistics, int width, int height, Pooling pool
         return;
     s->planned = s->has_target = s->compared = false;
     s->picture = (Extent){width, height};
+    s->pixel_weight = 1 + pooling.pixel_emphasis;
     if (!check_plan(s->device, s->picture, pooling))
         return;
     s->cells = (Extent){divide_up(width, CELL_PX), divide_up(height, CELL_PX)};
@@ -214,6 +219,25 @@ void statistics_palette(Statistics *statistics, Buffer *palette) {
            MEMORY(palette), INT(cells));
 }
 
+static void merge_ranges(Device *device, const Matrix *matrix, int rows, const Buffer *from, Buffer *to,
+                         float sign) {
+    LAUNCH(device, "statistics/merge_ranges", grid_linear((size_t)rows), MEMORY(&matrix->starts),
+           MEMORY(&matrix->overlaps), MEMORY(from), MEMORY(to), INT(rows), FLOAT(sign));
+}
+
+void statistics_ranges(Statistics *statistics, const Buffer *picture, Buffer *ranges) {
+    Statistics *s = statistics;
+    if (!s || !can_measure(s, picture, s->planned, "plan"))
+        return;
+    int cells = s->cells.width * s->cells.height;
+    buffer_reserve(s->device, ranges, (size_t)cells * sizeof(cl_float8));
+    buffer_reserve(s->device, &s->window_ranges, (size_t)s->window_count * sizeof(cl_float8));
+    LAUNCH(s->device, "statistics/measure_ranges", grid_2d(s->cells.width, s->cells.height), MEMORY(picture),
+           MEMORY(ranges), STRUCT(s->pyramid.levels[PIXEL_LEVEL].shape));
+    merge_ranges(s->device, &s->by_window, s->window_count, ranges, &s->window_ranges, 1);
+    merge_ranges(s->device, &s->by_cell, cells, &s->window_ranges, ranges, -1);
+}
+
 void statistics_compare(Statistics *statistics, const Buffer *picture, Buffer *gradient) {
     Statistics *s = statistics;
     if (!s || !can_measure(s, picture, s->has_target, "target"))
@@ -223,7 +247,7 @@ void statistics_compare(Statistics *statistics, const Buffer *picture, Buffer *g
            MEMORY(&s->of_windows.marginals), MEMORY(&s->of_windows.products), MEMORY(&s->target.marginals),
            MEMORY(&s->target.products), MEMORY(&s->area_shares), MEMORY(&s->errors),
            MEMORY(&s->window_slopes), MEMORY(&s->window_gradients), INT(s->window_count),
-           INT(s->pyramid.first_octave));
+           INT(s->pyramid.first_octave), FLOAT(s->pixel_weight));
     if (gradient)
         measure_backward(s, gradient);
     s->compared = device_ok(s->device);

@@ -16,6 +16,7 @@ typedef struct {
     float first_ring_px;  /* eccentricity of the centres of the innermost windows */
     float rate;           /* a window's radial length over its eccentricity */
     float uniform_px;     /* if not zero, the eccentricity everywhere, and only the rate matters besides */
+    float pixel_emphasis; /* the statistics of pixel values count this many times more, on top of once */
 } Pooling;
 
 /* The usual pooling around a fovea of this radius: Bouma's rate of 0.5, from just inside the fovea's rim. */
@@ -39,6 +40,11 @@ void statistics_set_target(Statistics *statistics, const Buffer *picture);
  * the mean RGB and a one, then three RGB axes whose outer products sum to the covariance. The first axis has
  * all the luminance. A cell that no window touches is all zeros. */
 void statistics_palette(Statistics *statistics, Buffer *palette);
+
+/* The range of opponent colours (cl/common/opponent.cl) that every window over a cell allows, from the least
+ * and greatest that each window has in `picture`. A cell has two float4: the least, and the greatest negated.
+ */
+void statistics_ranges(Statistics *statistics, const Buffer *picture, Buffer *ranges);
 
 /* Queues the squared error of `picture` against the target, without waiting. Unless `gradient` is NULL, it is
  * reserved and filled with that error's derivative by each value of the picture (zero for the fourth). */
