@@ -37,7 +37,9 @@ def test_the_fovea_is_exact_and_the_seed_decides_the_rest():
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 50), (83, 61)])
-@pytest.mark.parametrize("view", ["--fovea 0", "--fovea 20", "", "--at -380,0", "--at 1e6,1e6", "--uniform 1"])
+@pytest.mark.parametrize(
+    "view", ["--fovea 0", "--fovea 20", "", "--at -380,0", "--at 1e6,1e6", "--uniform 1"]
+)
 def test_a_flat_picture_stays_flat(size, view):
     Image.new("RGB", size, (200, 31, 97)).save("a.png")
     assert (glance("--iterations", "3", *view.split()) == (200, 31, 97)).all()
@@ -59,10 +61,14 @@ def test_red_text_stays_red():
     assert np.abs(after[..., 1] - after[..., 2]).max() <= 2
 
 
-def test_rings_meet_without_a_step_in_brightness():
-    make_text(width=240)
-    columns = glance("--at", "-290,48", "--iterations", "10").mean(axis=(0, 2))
-    assert np.ptp(columns[60:180].reshape(-1, 30).mean(axis=1)) < 8
+def test_an_edge_runs_straight_from_one_ring_into_the_next():
+    before = np.full((96, 240, 3), 60, np.uint8)
+    before[45:] = 190
+    Image.fromarray(before).save("a.png")
+    after = glance("--at", "-290,48")[..., 0]
+    edge = ((190 - after) / 130).sum(axis=0)
+    assert np.abs(np.diff(edge[80:150])).max() < 1
+    assert np.abs(edge[80:150] - 45).max() < 4
 
 
 def test_a_lower_pooling_rate_loses_less():
