@@ -15,8 +15,8 @@ typedef struct {
 } Stage;
 
 static const Stage STAGES[] = {
-    {4, 1.5F, 0.5F, 0.3F}, {3, 0.5F, 0.3F, 0.25F}, {2, 1.5F, 0.2F, 0.4F},
-    {1, 1.5F, 0.1F, 0.4F}, {0, 1, 0.05F, 0.3F},
+    {4, 1.5F, 0.5F, 0.2F}, {3, 0.5F, 0.3F, 0.2F}, {2, 1.5F, 0.2F, 0.6F},
+    {1, 1.5F, 0.1F, 0.5F}, {0, 1, 0.05F, 0.25F},
 };
 
 /* Descent through every resolution recovers even crowded letters. So before the last stage the synthesis is
@@ -26,9 +26,9 @@ static const float NEAR_WINDOW_PX = 80;
 
 static const float COLOUR_RATE = 0.3F; /* of a stage's rate, as is the next */
 static const float LAST_RATE = 0.05F;
-static const float MEAN_DECAY = 0.9F;
+static const float MEAN_DECAY = 0.7F;
 static const float VARIANCE_DECAY = 0.7F; /* short, since gradients shrink fast as a stage begins */
-static const float PIXEL_EMPHASIS = 2;    /* against a grey haze around text on white */
+static const float PIXEL_EMPHASIS = 1;    /* against a grey haze around text on white */
 static const float LEAST_FIRST_RING_PX = CELL_PX / 2.0F;
 
 /* Past the statistics' coarsest octave, their cells and filters are enlarged instead. */
