@@ -111,7 +111,7 @@ SIDEEYE_API const SideeyeDeviceInfo *sideeye_device(const SideeyeContext *contex
 /* ---- Models ---- */
 
 #define SIDEEYE_MAX_COORDINATE 1e6
-#define SIDEEYE_MAX_UNIFORM_PX 1000
+#define SIDEEYE_MAX_UNIFORM_PX 400
 
 typedef struct {
     double x, y;     /* the fixation, which may lie outside the picture */

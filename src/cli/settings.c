@@ -24,5 +24,5 @@ DeviceOptions device_options(SideeyeSettings *settings) {
 Option model_option(const char **name) {
     *name = "fast";
     return (Option){"model", "NAME|FILE", &text_value, name,
-                    .help = "fast, disarray, blur or a weights file"};
+                    .help = "fast, ttm, disarray, blur or a weights file"};
 }

@@ -4,12 +4,9 @@
 #include "eval/survival.h"
 #include "image/image.h"
 #include "vision/rings.h"
-#include "vision/statistics/window_errors.h"
+#include "vision/statistics/statistics.h"
 
 #include <math.h>
-
-/* Windows are made of cells, so smaller ones than these would only repeat each other. */
-static const float LEAST_FIRST_RING_PX = CELL_PX / 2.0F;
 
 static bool is_same_size(const SideeyeImage *picture, const SideeyeImage *other) {
     return other->pixels && other->width == picture->width && other->height == picture->height;
@@ -59,18 +56,19 @@ static void upload_colours(Device *device, const SideeyeImage *image, Buffer *co
 static void measure_statistics(Device *device, const SideeyeView *view, const SideeyeImage *reference,
                                const SideeyeImage *candidates, int count, SideeyeComparison *comparisons) {
     Pooling pooling = pooling_around((float)view->x, (float)view->y, (float)view->fovea_px);
-    pooling.first_ring_px = fmaxf(pooling.first_ring_px, LEAST_FIRST_RING_PX);
+    Statistics *statistics = statistics_create(device);
+    statistics_plan(statistics, reference->width, reference->height, pooling);
     Buffer colours = {0};
     upload_colours(device, reference, &colours);
-    WindowErrors errors =
-        window_errors_open(device, (Extent){reference->width, reference->height}, pooling, &colours);
+    statistics_set_target(statistics, &colours);
     for (int i = 0; i < count; i++) {
         upload_colours(device, &candidates[i], &colours);
-        ErrorSpread spread = window_errors_measure(device, &errors, &colours);
+        statistics_compare(statistics, &colours, NULL);
+        ErrorSpread spread = statistics_error_spread(statistics);
         comparisons[i].statistic_mean = spread.mean;
         comparisons[i].statistic_deviation = spread.deviation;
     }
-    window_errors_close(&errors);
+    statistics_destroy(&statistics);
     buffer_release(&colours);
 }
 

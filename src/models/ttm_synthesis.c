@@ -29,7 +29,6 @@ static const float LAST_RATE = 0.05F;
 static const float MEAN_DECAY = 0.7F;
 static const float VARIANCE_DECAY = 0.7F; /* short, since gradients shrink fast as a stage begins */
 static const float PIXEL_EMPHASIS = 1;    /* against a grey haze around text on white */
-static const float LEAST_FIRST_RING_PX = CELL_PX / 2.0F;
 
 /* Past the statistics' coarsest octave, their cells and filters are enlarged instead. */
 static int cell_doublings(int halvings) {
@@ -115,7 +114,6 @@ static void plan_statistics(Statistics *statistics, const SynthesisTask *task, c
         Canvas frame = synthesis_canvas(&task->ring, doublings);
         float scale = 1 / frame.pixel_px;
         Pooling pooling = pooling_around(ring->gaze_x * scale, ring->gaze_y * scale, ring->fovea * scale);
-        pooling.first_ring_px = fmaxf(pooling.first_ring_px, LEAST_FIRST_RING_PX);
         pooling.rate = task->pooling_rate;
         pooling.uniform_px = ring->uniform * scale;
         pooling.pixel_emphasis = PIXEL_EMPHASIS;

@@ -94,12 +94,12 @@ def test_a_uniform_view_has_no_fovea_and_loses_more_farther_out(model):
     [
         ("--uniform 100 --at 50%,50%", "cannot go with --at"),
         ("--fovea 64 --uniform 100", "cannot go with --fovea"),
-        ("--uniform 0", "from 1 to 1000"),
-        ("--uniform 1001", "from 1 to 1000"),
+        ("--uniform 0", "from 1 to 400"),
+        ("--uniform 401", "from 1 to 400"),
         ("--uniform 100 --model blur", "needs a fixation"),
         ("--iterations 5", "only for --model ttm"),
         ("--pooling-rate 0.5 --model blur", "only for --model ttm"),
-        ("--model ttm --iterations 0", "from 1 to 10000"),
+        ("--model ttm --iterations 0", "from 1 to 4000"),
         ("--model ttm --pooling-rate 3", "from 0.1 to 2"),
     ],
 )

@@ -11,6 +11,8 @@
 enum { MAX_PADDED_PIXELS = 1 << 26 }; /* the kernels index with 32 bits */
 
 static const float FIRST_RING_FOVEAS = 0.9F;
+/* Windows are made of cells, so smaller ones than these would only repeat each other. */
+static const float LEAST_FIRST_RING_PX = CELL_PX / 2.0F;
 static const float BOUMA_RATE = 0.5F;
 static const float LEAST_RATE = 0.05F;
 static const float GREATEST_RATE = 2;
@@ -40,7 +42,7 @@ struct Statistics {
 Pooling pooling_around(float gaze_x, float gaze_y, float fovea_px) {
     return (Pooling){.gaze_x = gaze_x,
                      .gaze_y = gaze_y,
-                     .first_ring_px = FIRST_RING_FOVEAS * fovea_px,
+                     .first_ring_px = fmaxf(FIRST_RING_FOVEAS * fovea_px, LEAST_FIRST_RING_PX),
                      .rate = BOUMA_RATE};
 }
 
@@ -253,16 +255,30 @@ void statistics_compare(Statistics *statistics, const Buffer *picture, Buffer *g
     s->compared = device_ok(s->device);
 }
 
-float statistics_squared_error(Statistics *statistics) {
+ErrorSpread statistics_error_spread(Statistics *statistics) {
     Statistics *s = statistics;
-    if (!s || !s->compared || !s->window_count)
-        return 0;
-    size_t count = (size_t)s->window_count * LEVELS;
-    float *errors = device_host_alloc(s->device, count, sizeof *errors);
-    buffer_read(s->device, &s->errors, errors, count * sizeof *errors);
-    double sum = 0;
-    for (size_t i = 0; i < count && device_ok(s->device); i++)
-        sum += errors[i];
-    free(errors);
-    return (float)sum;
+    size_t count = s && s->compared ? (size_t)s->window_count : 0;
+    if (!count)
+        return (ErrorSpread){.mean = NAN, .deviation = NAN};
+    // Each level of each window has a cost: its squared error times the window's share of the area.
+    float *costs = device_host_alloc(s->device, count * LEVELS, sizeof *costs);
+    float *shares = device_host_alloc(s->device, count, sizeof *shares);
+    buffer_read(s->device, &s->errors, costs, count * LEVELS * sizeof *costs);
+    buffer_read(s->device, &s->area_shares, shares, count * sizeof *shares);
+    ErrorSpread spread = {0};
+    for (size_t window = 0; window < count && device_ok(s->device); window++) {
+        double cost = 0;
+        for (size_t level = 0; level < LEVELS; level++)
+            cost += costs[window * LEVELS + level];
+        spread.mean += sqrt(cost * shares[window]);
+        spread.mean_square += cost;
+    }
+    spread.deviation = sqrt(fmax(0, spread.mean_square - spread.mean * spread.mean));
+    free(costs);
+    free(shares);
+    return spread;
+}
+
+float statistics_squared_error(Statistics *statistics) {
+    return (float)statistics_error_spread(statistics).mean_square;
 }

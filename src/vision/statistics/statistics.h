@@ -54,4 +54,13 @@ void statistics_compare(Statistics *statistics, const Buffer *picture, Buffer *g
  * picture, or after a failure. */
 float statistics_squared_error(Statistics *statistics);
 
+/* Of each window's own error, weighted by area. Without windows, the mean and deviation are NaN. */
+typedef struct {
+    double mean, deviation;
+    double mean_square; /* the squared error */
+} ErrorSpread;
+
+/* Waits for the last comparison. */
+ErrorSpread statistics_error_spread(Statistics *statistics);
+
 #endif
