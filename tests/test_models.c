@@ -143,19 +143,23 @@ START_TEST(a_small_move_of_the_gaze_changes_little) {
 
 /* Neither brightness nor the amount of fine detail may step where one ring meets the next. */
 START_TEST(rings_meet_without_a_step) {
-    enum { BAND_PX = 24, BANDS = 76, FIRST_BAND = 10 };
+    enum { BAND_PX = 24, BANDS = 76, FIRST_BAND = 10, SEEDS = 6 };
     SideeyeModel *model = open_default("fast");
     SideeyeImage picture = clutter(1900, 640);
     SideeyeView view = {.x = 0, .y = 320, .fovea_px = 64};
-    SideeyeImage glance = foveate(model, &picture, view);
     double light[BANDS] = {0};
     double detail[BANDS] = {0};
     double count[BANDS] = {0};
-    for (size_t i = 3; i < byte_count(&glance); i++) {
-        int band = min_int((int)(distance_of(i, &glance, view) / BAND_PX), BANDS - 1);
-        light[band] += glance.pixels[i];
-        detail[band] += abs(glance.pixels[i] - glance.pixels[i - 3]);
-        count[band]++;
+    // Far out a band is thinner than a patch, so one seed says little.
+    for (; view.seed < SEEDS; view.seed++) {
+        SideeyeImage glance = foveate(model, &picture, view);
+        for (size_t i = 3; i < byte_count(&glance); i++) {
+            int band = min_int((int)(distance_of(i, &glance, view) / BAND_PX), BANDS - 1);
+            light[band] += glance.pixels[i];
+            detail[band] += abs(glance.pixels[i] - glance.pixels[i - 3]);
+            count[band]++;
+        }
+        sideeye_image_free(&glance);
     }
     for (int band = FIRST_BAND; band < BANDS - 1; band++) {
         double ratio = detail[band] / count[band] / (detail[band - 1] / count[band - 1]);
@@ -164,7 +168,6 @@ START_TEST(rings_meet_without_a_step) {
                       band * BAND_PX);
     }
     sideeye_image_free(&picture);
-    sideeye_image_free(&glance);
     sideeye_model_close(&model);
 }
 

@@ -145,8 +145,8 @@ SideeyeStatus sideeye_model_set_synthesis(SideeyeModel *model, const SideeyeSynt
 }
 
 static SideeyeStatus check_uniform(const ModelKind *kind, double uniform_px, SideeyeError *error) {
-    if (!(uniform_px >= 0 && uniform_px <= SIDEEYE_MAX_UNIFORM_PX))
-        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "a uniform eccentricity must be from 0 to %d px",
+    if (uniform_px != 0 && !(uniform_px >= 1 && uniform_px <= SIDEEYE_MAX_UNIFORM_PX))
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "a uniform eccentricity must be from 1 to %d px",
                          SIDEEYE_MAX_UNIFORM_PX);
     if (uniform_px > 0 && (kind == &blur_model || kind == &fgn_model))
         return error_set(

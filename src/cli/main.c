@@ -50,7 +50,7 @@ int main(int count, char **arguments) {
     }
     interrupt_install();
     // Otherwise PoCL prints a count of the warnings in CLBlast's kernels.
-    setenv("CLBLAST_BUILD_OPTIONS", "-w", 0);
+    setenv("CLBLAST_BUILD_OPTIONS", "-w ", 0); // it appends its own options with no space
     Exit status = dispatch(arguments[1], arguments + 2);
     if (fflush(stdout) != 0)
         status = report_errno("standard output");

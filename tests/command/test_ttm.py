@@ -99,7 +99,7 @@ def test_a_uniform_view_has_no_fovea_and_loses_more_farther_out(model):
         ("--uniform 100 --model blur", "needs a fixation"),
         ("--iterations 5", "only for --model ttm"),
         ("--pooling-rate 0.5 --model blur", "only for --model ttm"),
-        ("--model ttm --iterations 0", "from 1 to 4000"),
+        ("--model ttm --iterations 0", "from 1 to 10000"),
         ("--model ttm --pooling-rate 3", "from 0.1 to 2"),
     ],
 )
