@@ -49,11 +49,11 @@ static bool is_usable(const Listing *listing) {
     return listing->count && listing->is_complete;
 }
 
-static Exit train_on_targets(const Listing *pictures, const char *folder, const char *target_folder,
+static Exit train_on_targets(const Listing *pictures, const char *source, const char *target_folder,
                              const SideeyeSettings *settings, SideeyeTraining training) {
-    Listing targets = list_pictures(target_folder, folder);
+    Listing targets = list_pictures(target_folder, source);
     const char **matched =
-        is_usable(&targets) ? match_targets(pictures, folder, &targets, target_folder) : NULL;
+        is_usable(&targets) ? match_targets(pictures, source, &targets, target_folder) : NULL;
     training.pairs.targets = matched;
     Exit status = matched ? train(settings, training) : EXIT_FAILED;
     free((void *)matched);

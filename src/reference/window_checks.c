@@ -90,8 +90,9 @@ static double compare_and_free(Field actual, Field expected) {
 
 /* For results that hang on thresholds, where rounding may tip a few choices. */
 static double share_unequal_and_free(Field actual, Field expected) {
-    double share = actual.values && expected.values ? 0 : INFINITY;
-    for (size_t i = 0; isfinite(share) && i < field_count(expected); i++)
+    bool have_both = actual.values && expected.values;
+    double share = have_both ? 0 : INFINITY;
+    for (size_t i = 0; have_both && i < field_count(expected); i++)
         share += !(fabsf(actual.values[i] - expected.values[i]) < 1e-3F) / (double)field_count(expected);
     free(actual.values);
     free(expected.values);
