@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "device/stopwatch.h"
+#include "image/image.h"
 #include "models/fgn_weights.h"
 
 #include <math.h>
@@ -158,12 +159,11 @@ static SideeyeStatus check_uniform(const ModelKind *kind, double uniform_px, Sid
 
 static SideeyeStatus check_request(const SideeyeImage *picture, const SideeyeView *view,
                                    const SideeyeImage *glance, SideeyeError *error) {
-    if (!picture->pixels || picture->width < 1 || picture->height < 1)
+    if (!picture->pixels)
         return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the picture is empty");
-    if (max_int(picture->width, picture->height) > SIDEEYE_MAX_SIDE ||
-        (int64_t)picture->width * picture->height > SIDEEYE_MAX_PIXELS)
-        return error_set(error, SIDEEYE_ERROR_LIMIT, "%dx%d is past the limit of %d px a side and %d in all",
-                         picture->width, picture->height, SIDEEYE_MAX_SIDE, SIDEEYE_MAX_PIXELS);
+    SideeyeStatus status = image_check_size(picture->width, picture->height, error);
+    if (status)
+        return status;
     if (!glance->pixels || glance->width != picture->width || glance->height != picture->height)
         return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the glance must be allocated at the picture's size");
     if (!(fabs(view->x) <= SIDEEYE_MAX_COORDINATE && fabs(view->y) <= SIDEEYE_MAX_COORDINATE))

@@ -15,6 +15,12 @@ static inline int clamp_int(int value, int low, int high) {
     return min_int(max_int(value, low), high);
 }
 
+/* An index of any sign, reflected at both ends into [0, length). */
+static inline int mirror_index(int index, int length) {
+    int phase = (index < 0 ? -1 - index : index) % (2 * length);
+    return phase < length ? phase : 2 * length - 1 - phase;
+}
+
 static inline int divide_up(int value, int step) {
     return (value + step - 1) / step;
 }

@@ -29,6 +29,13 @@ bool recipe_synthesises(const Recipe *recipe) {
     return strcmp(recipe->model, "ttm") == 0;
 }
 
+SideeyeView recipe_view(const Recipe *recipe, const SideeyeImage *picture) {
+    SideeyeView view = recipe->view;
+    view.x = coordinate_px(recipe->at.x, picture->width);
+    view.y = coordinate_px(recipe->at.y, picture->height);
+    return view;
+}
+
 static bool show_bar(void *shared, double done) {
     Batch *batch = shared;
     int percent = (int)lround(PERCENT * done);
@@ -54,15 +61,12 @@ static SideeyeStatus open_model(Batch *batch, SideeyeError *error) {
 
 /* The model waits for the first good picture, so that a bad one does not wait for kernels to compile. */
 static bool foveate_in_turn(Batch *batch, const Job *job, SideeyeImage *image) {
-    const Recipe *recipe = batch->recipe;
     SideeyeError error;
     if (!batch->fatal && !batch->model && open_model(batch, &error))
         batch->fatal = report_error(&error);
     if (batch->fatal)
         return false;
-    SideeyeView view = recipe->view;
-    view.x = coordinate_px(recipe->at.x, image->width);
-    view.y = coordinate_px(recipe->at.y, image->height);
+    SideeyeView view = recipe_view(batch->recipe, image);
     batch->begun++;
     batch->shown_percent = NO_BAR;
     SideeyeStatus status = sideeye_foveate(batch->model, image, &view, image, &error);

@@ -15,6 +15,7 @@ typedef struct {
 } Recipe;
 
 bool recipe_synthesises(const Recipe *recipe);
+SideeyeView recipe_view(const Recipe *recipe, const SideeyeImage *picture);
 
 /* A bad file is reported and the rest go on; a failure of the device or the model stops them all. */
 Exit batch_run(const Plan *plan, const Recipe *recipe);

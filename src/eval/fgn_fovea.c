@@ -1,6 +1,5 @@
 /* What the paper's network itself makes of the fovea, which the model `fgn` pastes over. */
 #include "api/context.h"
-#include "base/numbers.h"
 #include "eval/levels.h"
 #include "models/fgn_network.h"
 #include "vision/rings.h"
@@ -9,11 +8,11 @@
 
 /* The fovea, with all that the network reads around it. Its sides may be zero. */
 static Ring window_around_fovea(const SideeyeImage *picture, const SideeyeView *view) {
-    int left = clamp_int((int)floor(view->x - view->fovea_px) - FGN_REACH_BEFORE_PX, 0, picture->width);
-    int top = clamp_int((int)floor(view->y - view->fovea_px) - FGN_REACH_BEFORE_PX, 0, picture->height);
-    int right = clamp_int((int)ceil(view->x + view->fovea_px) + FGN_REACH_AFTER_PX, 0, picture->width);
-    int bottom = clamp_int((int)ceil(view->y + view->fovea_px) + FGN_REACH_AFTER_PX, 0, picture->height);
-    return fgn_window(view, left, top, right - left, bottom - top);
+    int left = (int)floor(view->x - view->fovea_px);
+    int top = (int)floor(view->y - view->fovea_px);
+    Ring fovea = fgn_window(view, left, top, (int)ceil(view->x + view->fovea_px) - left,
+                            (int)ceil(view->y + view->fovea_px) - top);
+    return fgn_window_around(view, &fovea, picture->width, picture->height);
 }
 
 /* Overwrites `output`, which has the picture's size, within the window. */

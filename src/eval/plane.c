@@ -1,5 +1,6 @@
 #include "eval/plane.h"
 
+#include "base/numbers.h"
 #include "image/image.h"
 
 #include <math.h>
@@ -9,11 +10,6 @@ static const double BLUR_REACH_SIGMAS = 4;
 
 static Plane plane_create(Device *device, int width, int height) {
     return (Plane){width, height, device_host_alloc(device, (size_t)width * (size_t)height, sizeof(float))};
-}
-
-static int mirrored(int index, int length) {
-    int phase = (index < 0 ? -1 - index : index) % (2 * length);
-    return phase < length ? phase : 2 * length - 1 - phase;
 }
 
 static double bell(int offset, double sigma) {
@@ -32,7 +28,7 @@ static void add_blurred_transpose(Device *device, Plane from, double sigma, floa
     float *sums = device_host_alloc(device, (size_t)from.width, sizeof *sums);
     for (int y = 0; sums && y < from.height; y++) {
         for (int offset = -reach; offset <= reach; offset++) {
-            const float *row = from.values + mirrored(y + offset, from.height) * from.width;
+            const float *row = from.values + mirror_index(y + offset, from.height) * from.width;
             float weight = (float)(bell(offset, sigma) / total);
             for (int x = 0; x < from.width; x++)
                 sums[x] += weight * row[x];

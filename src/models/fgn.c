@@ -12,10 +12,9 @@ enum { MAX_WINDOW_WIDTH_PX = 800, MAX_WINDOW_HEIGHT_PX = 1600 };
 static const double ROOMY_BYTES = 1.8e9;
 enum { NARROW_WINDOW_WIDTH_PX = 200 };
 
-/* Along one axis: a window, and the part of it whose results are kept. */
+/* Along one axis: the part of a window whose results are kept. */
 typedef struct {
-    int start, size;
-    int first, end;
+    int first, size;
 } Cut;
 
 typedef struct {
@@ -34,17 +33,15 @@ static int cut_count(int length, int limit) {
 
 static Cut cut_at(int length, int index, int count) {
     int first = length * index / count;
-    int end = length * (index + 1) / count;
-    int start = max_int(0, first - FGN_REACH_BEFORE_PX);
-    return (Cut){start, min_int(length, end + FGN_REACH_AFTER_PX) - start, first, end};
+    return (Cut){first, length * (index + 1) / count - first};
 }
 
 static void render_window(Device *device, State *state, const Picture *picture, const SideeyeView *view,
                           Cut x, Cut y, Picture *glance) {
-    Ring window = fgn_window(view, x.start, y.start, x.size, y.size);
+    Ring part = fgn_window(view, x.first, y.first, x.size, y.size);
+    Ring window = fgn_window_around(view, &part, picture->width, picture->height);
     ring_crop(device, picture, &window, &state->colours);
     fgn_forward(device, &state->fgn, &window, &state->colours, NETWORK_BANDED);
-    Ring part = fgn_window(view, x.first, y.first, x.end - x.first, y.end - y.first);
     fgn_store(device, &state->fgn, &window, &part, &state->colours, glance);
     stopwatch_lap(device, "network output");
 }

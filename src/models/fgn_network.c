@@ -1,5 +1,6 @@
 #include "models/fgn_network.h"
 
+#include "base/numbers.h"
 #include "device/launch.h"
 #include "device/stopwatch.h"
 #include "vision/rings.h"
@@ -25,6 +26,14 @@ Ring fgn_window(const SideeyeView *view, int left, int top, int width, int heigh
                   .gaze_x = (float)(view->x - left),
                   .gaze_y = (float)(view->y - top),
                   .fovea = (float)view->fovea_px};
+}
+
+Ring fgn_window_around(const SideeyeView *view, const Ring *part, int picture_width, int picture_height) {
+    int left = clamp_int(part->left - FGN_REACH_BEFORE_PX, 0, picture_width);
+    int top = clamp_int(part->top - FGN_REACH_BEFORE_PX, 0, picture_height);
+    int right = clamp_int(part->left + part->width + FGN_REACH_AFTER_PX, 0, picture_width);
+    int bottom = clamp_int(part->top + part->height + FGN_REACH_AFTER_PX, 0, picture_height);
+    return fgn_window(view, left, top, right - left, bottom - top);
 }
 
 void fgn_forward(Device *device, Fgn *fgn, const Ring *window, const Buffer *colours, NetworkMode mode) {

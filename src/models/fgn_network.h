@@ -25,6 +25,10 @@ void fgn_close(Fgn *fgn);
 /* A rectangle of any size within a picture, which ring_crop can cut out. */
 Ring fgn_window(const SideeyeView *view, int left, int top, int width, int height);
 
+/* `part`, which may stick out of a picture of this size, with all that the network reads around it. The
+ * result lies within the picture, and its sides may be zero. */
+Ring fgn_window_around(const SideeyeView *view, const Ring *part, int picture_width, int picture_height);
+
 /* `colours` is one float4 a pixel, in [0, 1]. The fovea, too, is the network's own, so that it can be
  * trained. */
 void fgn_forward(Device *device, Fgn *fgn, const Ring *window, const Buffer *colours, NetworkMode mode);

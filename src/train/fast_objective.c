@@ -23,13 +23,7 @@ typedef struct {
     Buffer window;
 } State;
 
-/* Pictures smaller than the crop are mirrored to fill it. */
-static int mirror(int position, int length) {
-    position %= 2 * length;
-    return position < length ? position : 2 * length - 1 - position;
-}
-
-/* Some crops are at half size, as the outer rings see a picture. */
+/* Some crops are at half size, as the outer rings see a picture. Small pictures are mirrored to fill them. */
 static void cut_crop(const SideeyeImage *image, Random *random, SideeyeImage *crop) {
     int side = crop->width;
     bool can_shrink = min_int(image->width, image->height) >= 2 * side;
@@ -41,8 +35,8 @@ static void cut_crop(const SideeyeImage *image, Random *random, SideeyeImage *cr
     uint8_t *next = crop->pixels;
     for (int y = 0; y < side; y++)
         for (int x = 0; x < side; x++) {
-            size_t column = (size_t)mirror(left + step * (flipped ? side - 1 - x : x), image->width);
-            size_t row = (size_t)mirror(top + step * y, image->height);
+            size_t column = (size_t)mirror_index(left + step * (flipped ? side - 1 - x : x), image->width);
+            size_t row = (size_t)mirror_index(top + step * y, image->height);
             const uint8_t *upper = image->pixels + 3 * (row * (size_t)image->width + column);
             const uint8_t *lower = upper + (size_t)(step - 1) * 3 * (size_t)image->width;
             for (int channel = 0, beside = 3 * (step - 1); channel < 3; channel++) {

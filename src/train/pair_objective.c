@@ -24,15 +24,6 @@ static int draw_start(Random *random, int crop, int length) {
     return clamp_int(random_below(random, length + crop / 2) - 3 * crop / 4, 0, length - crop);
 }
 
-/* With all that the network reads around it, so that a crop's result is the whole picture's. */
-static Ring with_context(const Pairs *pairs, const Ring *crop) {
-    int left = max_int(0, crop->left - FGN_REACH_BEFORE_PX);
-    int top = max_int(0, crop->top - FGN_REACH_BEFORE_PX);
-    int right = min_int(pairs->picture.width, crop->left + crop->width + FGN_REACH_AFTER_PX);
-    int bottom = min_int(pairs->picture.height, crop->top + crop->height + FGN_REACH_AFTER_PX);
-    return fgn_window(&pairs->view, left, top, right - left, bottom - top);
-}
-
 static double loss(Device *device, void *opaque, int picture, Random *random, bool learn) {
     State *state = opaque;
     Pairs *pairs = &state->pairs;
@@ -44,7 +35,7 @@ static double loss(Device *device, void *opaque, int picture, Random *random, bo
     int left = draw_start(random, width, pairs->picture.width);
     Ring crop =
         fgn_window(&pairs->view, left, draw_start(random, height, pairs->picture.height), width, height);
-    Ring window = with_context(pairs, &crop);
+    Ring window = fgn_window_around(&pairs->view, &crop, pairs->picture.width, pairs->picture.height);
     ring_crop(device, &pairs->picture, &window, &state->colours);
     ring_crop(device, &pairs->target, &crop, &state->target);
     fgn_forward(device, &state->fgn, &window, &state->colours, learn ? NETWORK_TRAINING : NETWORK_INFERENCE);

@@ -97,10 +97,7 @@ static bool read_image(const char *path, SideeyeImage *image) {
 static bool read_picture(Run *run, Sitting *sitting) {
     if (!read_image(sitting->job->input, &sitting->picture))
         return false;
-    const Recipe *recipe = &run->evaluation->recipe;
-    sitting->view = recipe->view;
-    sitting->view.x = coordinate_px(recipe->at.x, sitting->picture.width);
-    sitting->view.y = coordinate_px(recipe->at.y, sitting->picture.height);
+    sitting->view = recipe_view(&run->evaluation->recipe, &sitting->picture);
     SideeyeError error;
     return !sideeye_check_comparable(&sitting->picture, &sitting->view, NULL, &error) ||
            fail(run, sitting, &error);
