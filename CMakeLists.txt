@@ -20,7 +20,8 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(clblast REQUIRED IMPORTED_TARGET clblast)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libjpeg libpng lcms2 libexif)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libjpeg libpng lcms2 libexif libwebp libwebpdemux)
+find_library(CSV_LIBRARY csv)
 
 function(find_files variable)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${ARGN})
@@ -44,7 +45,7 @@ embed(embedded_weights ${default_weights})
 
 # The tests link these objects to reach what the shared library hides.
 find_files(library_sources src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "^src/cli/")
+list(FILTER library_sources EXCLUDE REGEX "^src/(cli|web|design|video)/")
 add_library(sideeye_objects OBJECT ${library_sources} embedded_kernels.c embedded_weights.c)
 target_include_directories(sideeye_objects PUBLIC include src .)
 target_compile_definitions(sideeye_objects PRIVATE SIDEEYE_VERSION="${PROJECT_VERSION}")
@@ -57,7 +58,7 @@ target_include_directories(sideeye PUBLIC include)
 set_target_properties(sideeye PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 # The command links the shared library, so it can reach nothing but the public API.
-find_files(command_sources src/cli/*.c bench/*.c)
+find_files(command_sources src/cli/*.c src/design/*.c src/video/*.c bench/*.c)
 add_custom_target(
   commit
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${PROJECT_BINARY_DIR}/commit.c -P
@@ -67,8 +68,10 @@ add_custom_target(
 add_executable(sideeye-cl ${command_sources} ${PROJECT_BINARY_DIR}/commit.c)
 add_dependencies(sideeye-cl commit)
 target_include_directories(sideeye-cl PRIVATE src .)
-target_link_libraries(sideeye-cl PRIVATE sideeye PkgConfig::jansson Threads::Threads m)
+target_link_libraries(sideeye-cl PRIVATE sideeye PkgConfig::jansson ${CSV_LIBRARY} Threads::Threads m)
 set_target_properties(sideeye-cl PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
+include(cmake/web.cmake OPTIONAL)
+include(examples/examples.cmake OPTIONAL)
 
 if(BUILD_TESTING)
   enable_testing()

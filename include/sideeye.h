@@ -60,6 +60,14 @@ SIDEEYE_API void sideeye_image_free(SideeyeImage *image);
 /* Reads a PNG or JPEG, upright and in sRGB. A NULL path is standard input. The caller frees the image. */
 SIDEEYE_API SideeyeStatus sideeye_image_read(const char *path, SideeyeImage *image, SideeyeError *error);
 
+/* As sideeye_image_read, from the bytes of a file. */
+SIDEEYE_API SideeyeStatus sideeye_image_decode(const void *data, size_t size, SideeyeImage *image,
+                                               SideeyeError *error);
+
+/* The bytes of a file, which the caller releases with free(). */
+SIDEEYE_API SideeyeStatus sideeye_image_encode(const SideeyeImage *image, SideeyeFormat format, char **data,
+                                               size_t *size, SideeyeError *error);
+
 /* Replaces the file at `path` whole, or leaves it as it was. A NULL path is standard output. */
 SIDEEYE_API SideeyeStatus sideeye_image_write(const char *path, const SideeyeImage *image,
                                               SideeyeFormat format, SideeyeError *error);
@@ -112,6 +120,7 @@ SIDEEYE_API const SideeyeDeviceInfo *sideeye_device(const SideeyeContext *contex
 
 #define SIDEEYE_MAX_COORDINATE 1e6
 #define SIDEEYE_MAX_UNIFORM_PX 400
+#define SIDEEYE_PAPER_PIXELS_PER_DEGREE 49.0
 
 typedef struct {
     double x, y;     /* the fixation, which may lie outside the picture */
@@ -120,6 +129,7 @@ typedef struct {
     /* If not zero, every pixel is seen at this eccentricity, and there is no fixation or fovea.
      * "blur" and "fgn" refuse it. */
     double uniform_px;
+    double pixels_per_degree; /* of visual angle; it sets the acuity. Zero is the paper's 49 */
 } SideeyeView;
 
 typedef struct SideeyeModel SideeyeModel;
@@ -148,6 +158,13 @@ SIDEEYE_API SideeyeStatus sideeye_model_save(const SideeyeModel *model, const ch
  * The same picture and view give the same pixels on the same kind of device and driver. */
 SIDEEYE_API SideeyeStatus sideeye_foveate(SideeyeModel *model, const SideeyeImage *picture,
                                           const SideeyeView *view, SideeyeImage *glance, SideeyeError *error);
+
+/* sideeye_foveate in two parts, for many views of one picture. The model keeps a copy of the picture until
+ * it is given another, by either function. */
+SIDEEYE_API SideeyeStatus sideeye_model_set_picture(SideeyeModel *model, const SideeyeImage *picture,
+                                                    SideeyeError *error);
+SIDEEYE_API SideeyeStatus sideeye_model_render(SideeyeModel *model, const SideeyeView *view,
+                                               SideeyeImage *glance, SideeyeError *error);
 
 /* ---- Synthesis: the model "ttm" ---- */
 

@@ -1,32 +1,15 @@
-#include "models/model.h"
+#include "api/model.h"
 
 #include "api/context.h"
 #include "base/error.h"
 #include "base/numbers.h"
-#include "device/stopwatch.h"
-#include "image/image.h"
 #include "models/fgn_weights.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static const double DEFAULT_FOVEA_PX = 64;
 static const ModelKind *const KINDS[] = {&fast_model, &fgn_model, &ttm_model, &disarray_model, &blur_model};
-
-struct SideeyeModel {
-    Device *device;
-    const ModelKind *kind;
-    void *state;
-    Weights weights;
-    Picture picture, glance;
-    SideeyeWork work;
-};
-
-SideeyeView sideeye_default_view(int width, int height) {
-    return (SideeyeView){.x = width / 2.0, .y = height / 2.0, .fovea_px = DEFAULT_FOVEA_PX};
-}
 
 static const ModelKind *kind_named(const char *name) {
     for (int i = 0; i < COUNT_OF(KINDS); i++)
@@ -122,8 +105,7 @@ void sideeye_model_close(SideeyeModel **handle) {
     if (model->state)
         model->kind->release(model->state);
     weights_free(&model->weights);
-    buffer_release(&model->picture.pixels);
-    buffer_release(&model->glance.pixels);
+    model_release_pictures(model);
     free(model->state);
     free(model);
     *handle = NULL;
@@ -143,54 +125,4 @@ SideeyeStatus sideeye_model_set_synthesis(SideeyeModel *model, const SideeyeSynt
                          SIDEEYE_MIN_POOLING_RATE, SIDEEYE_MAX_POOLING_RATE);
     model->kind->set_synthesis(model->state, synthesis);
     return SIDEEYE_OK;
-}
-
-static SideeyeStatus check_uniform(const ModelKind *kind, double uniform_px, SideeyeError *error) {
-    if (uniform_px != 0 && !(uniform_px >= 1 && uniform_px <= SIDEEYE_MAX_UNIFORM_PX))
-        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "a uniform eccentricity must be from 1 to %d px",
-                         SIDEEYE_MAX_UNIFORM_PX);
-    if (uniform_px > 0 && (kind == &blur_model || kind == &fgn_model))
-        return error_set(
-            error, SIDEEYE_ERROR_ARGUMENT,
-            "the model %s needs a fixation: a uniform eccentricity is for fast, disarray and ttm",
-            kind->name);
-    return SIDEEYE_OK;
-}
-
-static SideeyeStatus check_request(const SideeyeImage *picture, const SideeyeView *view,
-                                   const SideeyeImage *glance, SideeyeError *error) {
-    if (!picture->pixels)
-        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the picture is empty");
-    SideeyeStatus status = image_check_size(picture->width, picture->height, error);
-    if (status)
-        return status;
-    if (!glance->pixels || glance->width != picture->width || glance->height != picture->height)
-        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the glance must be allocated at the picture's size");
-    if (!(fabs(view->x) <= SIDEEYE_MAX_COORDINATE && fabs(view->y) <= SIDEEYE_MAX_COORDINATE))
-        return error_set(error, SIDEEYE_ERROR_ARGUMENT,
-                         "the fixation must be within %.0f px of the top left corner",
-                         SIDEEYE_MAX_COORDINATE);
-    if (!(view->fovea_px >= 0 && view->fovea_px <= SIDEEYE_MAX_COORDINATE))
-        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the fovea's radius must be from 0 to %.0f px",
-                         SIDEEYE_MAX_COORDINATE);
-    return SIDEEYE_OK;
-}
-
-SideeyeStatus sideeye_foveate(SideeyeModel *model, const SideeyeImage *picture, const SideeyeView *view,
-                              SideeyeImage *glance, SideeyeError *error) {
-    SideeyeStatus status = check_request(picture, view, glance, error);
-    if (!status)
-        status = check_uniform(model->kind, view->uniform_px, error);
-    if (status)
-        return status;
-    Device *device = model->device;
-    stopwatch_start_lap(device);
-    picture_upload(device, &model->picture, picture);
-    stopwatch_lap(device, "upload");
-    device->work = (SideeyeWork){0};
-    model->kind->render(device, model->state, &model->picture, view, &model->glance);
-    model->work = device->work;
-    picture_download(device, &model->glance, glance->pixels);
-    stopwatch_lap(device, "download");
-    return device_finish(device, error);
 }

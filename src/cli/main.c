@@ -5,8 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Command *const commands[] = {&foveate_command, &devices_command,  &train_command, &eval_command,
-                                          &bench_command,   &selftest_command, &tune_command,  NULL};
+static const Command *const commands[] = {
+    &foveate_command, &serve_command, &grid_command, &compare_command, &logos_command,    &video_command,
+    &devices_command, &train_command, &eval_command, &bench_command,   &selftest_command, &tune_command};
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
 static void print_overview(FILE *stream) {
     fputs("Usage: " PROGRAM " COMMAND [ARGUMENTS]\n"
@@ -15,8 +17,9 @@ static void print_overview(FILE *stream) {
           "\n"
           "Commands:\n",
           stream);
-    for (const Command *const *command = commands; *command; command++)
-        fprintf(stream, "  %-9s %s\n", (*command)->name, (*command)->summary);
+    for (const Command *const *command = commands; command < commands + COMMAND_COUNT; command++)
+        if (*command)
+            fprintf(stream, "  %-9s %s\n", (*command)->name, (*command)->summary);
     fputs("\n"
           "Examples:\n"
           "  " PROGRAM " foveate screenshot.png --at 300,200 -o glance.png\n",
@@ -24,9 +27,10 @@ static void print_overview(FILE *stream) {
 }
 
 static Exit run_command(const char *name, char **arguments) {
-    for (const Command *const *command = commands; *command; command++)
-        if (strcmp((*command)->name, name) == 0)
-            return (*command)->run(arguments);
+    for (const Command *const *command = commands; command < commands + COMMAND_COUNT; command++)
+        if (*command)
+            if (strcmp((*command)->name, name) == 0)
+                return (*command)->run(arguments);
     return report_exit(EXIT_USAGE, "unknown command '%s' (see " PROGRAM " --help)", name);
 }
 

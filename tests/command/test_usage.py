@@ -29,7 +29,7 @@ def test_help_has_examples_and_the_reference_has_its_options(name):
     text = run(name, "--help").stdout.decode()
     assert text == run("help", name).stdout.decode()
     assert f"\n  sideeye-cl {name}" in text.split("Examples:")[1]
-    reference = (ROOT / "docs/command.md").read_text()
+    reference = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
     assert [option for option in re.findall(r"--[a-z-]+", text) if option not in reference] == []
 
 

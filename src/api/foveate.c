@@ -1,0 +1,87 @@
+#include "api/model.h"
+#include "base/error.h"
+#include "device/stopwatch.h"
+#include "image/image.h"
+
+#include <math.h>
+
+static const double DEFAULT_FOVEA_PX = 64;
+
+SideeyeView sideeye_default_view(int width, int height) {
+    return (SideeyeView){.x = width / 2.0,
+                         .y = height / 2.0,
+                         .fovea_px = DEFAULT_FOVEA_PX,
+                         .pixels_per_degree = SIDEEYE_PAPER_PIXELS_PER_DEGREE};
+}
+
+static SideeyeStatus check_uniform(const ModelKind *kind, double uniform_px, SideeyeError *error) {
+    if (uniform_px != 0 && !(uniform_px >= 1 && uniform_px <= SIDEEYE_MAX_UNIFORM_PX))
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "a uniform eccentricity must be from 1 to %d px",
+                         SIDEEYE_MAX_UNIFORM_PX);
+    if (uniform_px > 0 && (kind == &blur_model || kind == &fgn_model))
+        return error_set(
+            error, SIDEEYE_ERROR_ARGUMENT,
+            "the model %s needs a fixation: a uniform eccentricity is for fast, disarray and ttm",
+            kind->name);
+    return SIDEEYE_OK;
+}
+
+static SideeyeStatus check_view(const SideeyeView *view, SideeyeError *error) {
+    if (!(fabs(view->x) <= SIDEEYE_MAX_COORDINATE && fabs(view->y) <= SIDEEYE_MAX_COORDINATE))
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT,
+                         "the fixation must be within %.0f px of the top left corner",
+                         SIDEEYE_MAX_COORDINATE);
+    if (!(view->fovea_px >= 0 && view->fovea_px <= SIDEEYE_MAX_COORDINATE))
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the fovea's radius must be from 0 to %.0f px",
+                         SIDEEYE_MAX_COORDINATE);
+    return SIDEEYE_OK;
+}
+
+SideeyeStatus sideeye_model_set_picture(SideeyeModel *model, const SideeyeImage *picture,
+                                        SideeyeError *error) {
+    if (!picture->pixels)
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the picture is empty");
+    SideeyeStatus status = image_check_size(picture->width, picture->height, error);
+    if (status)
+        return status;
+    stopwatch_start_lap(model->device);
+    picture_upload(model->device, &model->picture, picture);
+    stopwatch_lap(model->device, "upload");
+    status = device_finish(model->device, error);
+    if (status)
+        model->picture.width = 0;
+    return status;
+}
+
+SideeyeStatus sideeye_model_render(SideeyeModel *model, const SideeyeView *view, SideeyeImage *glance,
+                                   SideeyeError *error) {
+    const Picture *picture = &model->picture;
+    if (!picture->width)
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the model has not been given a picture");
+    if (!glance->pixels || glance->width != picture->width || glance->height != picture->height)
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the glance must be allocated at the picture's size");
+    SideeyeStatus status = check_view(view, error);
+    if (!status)
+        status = check_uniform(model->kind, view->uniform_px, error);
+    if (status)
+        return status;
+    Device *device = model->device;
+    stopwatch_start_lap(device);
+    device->work = (SideeyeWork){0};
+    model->kind->render(device, model->state, picture, view, &model->glance);
+    model->work = device->work;
+    picture_download(device, &model->glance, glance->pixels);
+    stopwatch_lap(device, "download");
+    return device_finish(device, error);
+}
+
+SideeyeStatus sideeye_foveate(SideeyeModel *model, const SideeyeImage *picture, const SideeyeView *view,
+                              SideeyeImage *glance, SideeyeError *error) {
+    SideeyeStatus status = sideeye_model_set_picture(model, picture, error);
+    return status ? status : sideeye_model_render(model, view, glance, error);
+}
+
+void model_release_pictures(SideeyeModel *model) {
+    buffer_release(&model->picture.pixels);
+    buffer_release(&model->glance.pixels);
+}

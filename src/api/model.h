@@ -1,0 +1,18 @@
+/* The model behind the public handle. model.c opens it, and foveate.c gives it pictures. */
+#ifndef SIDEEYE_API_MODEL_H
+#define SIDEEYE_API_MODEL_H
+
+#include "models/model.h"
+
+struct SideeyeModel {
+    Device *device;
+    const ModelKind *kind;
+    void *state;
+    Weights weights;
+    Picture picture, glance;
+    SideeyeWork work;
+};
+
+void model_release_pictures(SideeyeModel *model);
+
+#endif
