@@ -57,7 +57,7 @@ SIDEEYE_API SideeyeStatus sideeye_image_create(int width, int height, SideeyeIma
                                                SideeyeError *error);
 SIDEEYE_API void sideeye_image_free(SideeyeImage *image);
 
-/* Reads a PNG or JPEG, upright and in sRGB. A NULL path is standard input. The caller frees the image. */
+/* Reads a PNG, JPEG or WebP, upright and in sRGB. A NULL path is standard input. The caller frees it. */
 SIDEEYE_API SideeyeStatus sideeye_image_read(const char *path, SideeyeImage *image, SideeyeError *error);
 
 /* As sideeye_image_read, from the bytes of a file. */
@@ -71,6 +71,42 @@ SIDEEYE_API SideeyeStatus sideeye_image_encode(const SideeyeImage *image, Sideey
 /* Replaces the file at `path` whole, or leaves it as it was. A NULL path is standard output. */
 SIDEEYE_API SideeyeStatus sideeye_image_write(const char *path, const SideeyeImage *image,
                                               SideeyeFormat format, SideeyeError *error);
+
+/* White, or dark grey for a picture that would vanish on white. */
+#define SIDEEYE_AUTO_BACKGROUND (-1)
+
+typedef struct {
+    int32_t background; /* behind transparent parts: 0xRRGGBB or SIDEEYE_AUTO_BACKGROUND */
+    const char *name;   /* of the file, since "@2x" in it declares a density. NULL is the path, if any */
+} SideeyeDecoding;
+
+/* What a file says beside its pixels. */
+typedef struct {
+    double density;       /* for SideeyeSetup: 2 or 3 for a screenshot that says so, and otherwise 1 */
+    double dots_per_inch; /* for SideeyeMetadata; zero if unknown */
+    int32_t background;   /* 0xRRGGBB, if it had transparency */
+    bool had_transparency;
+} SideeyeImageInfo;
+
+/* All that an output carries beside its pixels. */
+typedef struct {
+    double dots_per_inch; /* zero for none */
+    const char *comment;  /* ASCII, as from sideeye_describe_glance, of at most 65,533 bytes; or NULL */
+} SideeyeMetadata;
+
+/* The four functions above in full. `decoding`, `info` and `metadata` may be NULL. */
+SIDEEYE_API SideeyeStatus sideeye_image_read_with(const char *path, const SideeyeDecoding *decoding,
+                                                  SideeyeImage *image, SideeyeImageInfo *info,
+                                                  SideeyeError *error);
+SIDEEYE_API SideeyeStatus sideeye_image_decode_with(const void *data, size_t size,
+                                                    const SideeyeDecoding *decoding, SideeyeImage *image,
+                                                    SideeyeImageInfo *info, SideeyeError *error);
+SIDEEYE_API SideeyeStatus sideeye_image_encode_with(const SideeyeImage *image, SideeyeFormat format,
+                                                    const SideeyeMetadata *metadata, char **data,
+                                                    size_t *size, SideeyeError *error);
+SIDEEYE_API SideeyeStatus sideeye_image_write_with(const char *path, const SideeyeImage *image,
+                                                   SideeyeFormat format, const SideeyeMetadata *metadata,
+                                                   SideeyeError *error);
 
 /* ---- Devices and contexts ---- */
 
@@ -116,26 +152,84 @@ SIDEEYE_API void sideeye_close(SideeyeContext **context);
 /* Valid until the context is closed. */
 SIDEEYE_API const SideeyeDeviceInfo *sideeye_device(const SideeyeContext *context);
 
-/* ---- Models ---- */
+/* ---- Views: see docs/viewing.md ---- */
 
 #define SIDEEYE_MAX_COORDINATE 1e6
 #define SIDEEYE_MAX_UNIFORM_PX 400
 #define SIDEEYE_PAPER_PIXELS_PER_DEGREE 49.0
+#define SIDEEYE_PAPER_FOVEA_PX 64.0
+#define SIDEEYE_MIN_PIXELS_PER_DEGREE 0.01
+#define SIDEEYE_MAX_PIXELS_PER_DEGREE 1e5
+#define SIDEEYE_MAX_DENSITY 4
+#define SIDEEYE_MAX_FIELD_DEGREES 160 /* of a flat picture, from corner to corner */
+#define SIDEEYE_DESCRIPTION_BYTES 512
 
+/* One glance at one picture. Lengths are in the picture's own pixels, whatever its density. */
 typedef struct {
     double x, y;     /* the fixation, which may lie outside the picture */
     double fovea_px; /* pixels within this distance of the fixation are kept as they are */
     uint64_t seed;
-    /* If not zero, every pixel is seen at this eccentricity, and there is no fixation or fovea.
-     * "blur" and "fgn" refuse it. */
+    /* If not zero, every pixel is seen at this eccentricity, in 1x pixels, and there is no fixation or
+     * fovea. "blur" and "fgn" refuse it. */
     double uniform_px;
-    double pixels_per_degree; /* of visual angle; it sets the acuity. Zero is the paper's 49 */
+    double pixels_per_degree; /* of visual angle, at the centre; it sets the acuity. Zero is the paper's 49 */
+    double density;           /* 2 for a 2x screenshot, which is seen as its 1x twin is. Zero is 1 */
+    double centre_x, centre_y; /* the point straight ahead of the eye */
+    /* A flat screen or a camera's frame, on which a degree covers more pixels away from the centre, and so
+     * does the fovea. If false, a degree is the same everywhere. */
+    bool is_flat;
 } SideeyeView;
 
-typedef struct SideeyeModel SideeyeModel;
+typedef enum {
+    SIDEEYE_PRESET_NONE,
+    SIDEEYE_PRESET_PHONE,
+    SIDEEYE_PRESET_LAPTOP,
+    SIDEEYE_PRESET_DESKTOP,
+    SIDEEYE_PRESET_CAR,
+} SideeyePreset;
 
-/* The centre of a picture of this size, a fovea of 64 px and seed 0. */
+typedef enum { SIDEEYE_FOVEA_PAPER, SIDEEYE_FOVEA_PIXELS, SIDEEYE_FOVEA_DEGREES } SideeyeFoveaUnit;
+
+/* How pictures are seen. Zero means "not given", and all zeros is the paper's set-up. Give at most one of a
+ * screen, a camera and pixels per degree. */
+typedef struct {
+    SideeyePreset preset;                /* a screen; it supplies whichever of the next two is zero */
+    double screen_width_cm, distance_cm; /* the picture fills this width */
+    double field_degrees;                /* a camera's, across the picture's width */
+    double pixels_per_degree;            /* the same everywhere, in the picture's own pixels */
+    double density;                      /* from 1 to SIDEEYE_MAX_DENSITY, as SideeyeImageInfo gives it */
+    double fovea;                        /* its radius, in the unit below */
+    SideeyeFoveaUnit fovea_unit;         /* SIDEEYE_FOVEA_PAPER is 1.31 degrees, whatever `fovea` is */
+} SideeyeSetup;
+
+/* The centre of a picture of this size, in the paper's set-up, with seed 0. */
 SIDEEYE_API SideeyeView sideeye_default_view(int width, int height);
+
+/* The same in any set-up. Fails for one that is contradictory or out of range. */
+SIDEEYE_API SideeyeStatus sideeye_setup_view(const SideeyeSetup *setup, int width, int height,
+                                             SideeyeView *view, SideeyeError *error);
+
+/* The part of that check which needs no picture. */
+SIDEEYE_API SideeyeStatus sideeye_check_setup(const SideeyeSetup *setup, SideeyeError *error);
+
+/* One line for people: the set-up, and the view that sideeye_setup_view made of it. */
+SIDEEYE_API void sideeye_describe_setup(const SideeyeSetup *setup, const SideeyeView *view,
+                                        char text[SIDEEYE_DESCRIPTION_BYTES]);
+
+/* The true angle between the fixation and a point, in degrees. */
+SIDEEYE_API double sideeye_view_eccentricity(const SideeyeView *view, double x, double y);
+
+/* The point that lies `degrees` from the fixation, in a direction that turns clockwise from the right. False
+ * if that line of sight misses the picture's plane. */
+SIDEEYE_API bool sideeye_view_point(const SideeyeView *view, double degrees, double direction_degrees,
+                                    double *x, double *y);
+
+/* From the centre to a point `degrees` away from it. Infinite if a flat picture has no such point. */
+SIDEEYE_API double sideeye_view_offset_px(const SideeyeView *view, double degrees);
+
+/* ---- Models ---- */
+
+typedef struct SideeyeModel SideeyeModel;
 
 /* `name` is "fast" (or NULL), "ttm", "blur", "disarray" (`fast` without its network) or a weights file,
  * whose architecture says whether it is `fast` or `fgn`. */
@@ -153,6 +247,14 @@ SIDEEYE_API const char *sideeye_model_name(const SideeyeModel *model);
 /* Writes the model's weights in float32, replacing the file whole. Fails for a model without any. */
 SIDEEYE_API SideeyeStatus sideeye_model_save(const SideeyeModel *model, const char *path,
                                              SideeyeError *error);
+
+/* Fails for a view that the model would refuse, whatever the picture. */
+SIDEEYE_API SideeyeStatus sideeye_model_check_view(const SideeyeModel *model, const SideeyeView *view,
+                                                   SideeyeError *error);
+
+/* One line of JSON for SideeyeMetadata: version, model, a hash of its weights, and the view. */
+SIDEEYE_API SideeyeStatus sideeye_describe_glance(SideeyeModel *model, const SideeyeView *view,
+                                                  char text[SIDEEYE_DESCRIPTION_BYTES], SideeyeError *error);
 
 /* Fills `glance`, which the caller allocates at the size of `picture`; the two may be one image.
  * The same picture and view give the same pixels on the same kind of device and driver. */

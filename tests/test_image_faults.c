@@ -85,7 +85,7 @@ START_TEST(other_files_are_named) {
         {"RIFF\0\0\0\0WEBPVP8 ", "WebP"}, {"GIF89a", "GIF"},   {"\0\0\0\30ftypheic", "HEIC"},
         {"\0\0\0\30ftypavif", "AVIF"},    {"%PDF-1.7", "PDF"}, {"<svg xmlns=", "SVG"},
         {"<?xml version", "SVG"},         {"MM\0*", "TIFF"},   {"<!DOCTYPE html>", "HTML"},
-        {"hello", "not a PNG or JPEG"}};
+        {"hello", "not a PNG, JPEG or WebP"}};
     for (int i = 0; i < COUNT_OF(files); i++)
         assert_refused(files[i][0], sizeof files[i][0], SIDEEYE_ERROR_FORMAT, files[i][1]);
     assert_refused("", 0, SIDEEYE_ERROR_FORMAT, "empty");

@@ -2,17 +2,7 @@
 #include "base/error.h"
 #include "device/stopwatch.h"
 #include "image/image.h"
-
-#include <math.h>
-
-static const double DEFAULT_FOVEA_PX = 64;
-
-SideeyeView sideeye_default_view(int width, int height) {
-    return (SideeyeView){.x = width / 2.0,
-                         .y = height / 2.0,
-                         .fovea_px = DEFAULT_FOVEA_PX,
-                         .pixels_per_degree = SIDEEYE_PAPER_PIXELS_PER_DEGREE};
-}
+#include "viewing/view.h"
 
 static SideeyeStatus check_uniform(const ModelKind *kind, double uniform_px, SideeyeError *error) {
     if (uniform_px != 0 && !(uniform_px >= 1 && uniform_px <= SIDEEYE_MAX_UNIFORM_PX))
@@ -26,15 +16,10 @@ static SideeyeStatus check_uniform(const ModelKind *kind, double uniform_px, Sid
     return SIDEEYE_OK;
 }
 
-static SideeyeStatus check_view(const SideeyeView *view, SideeyeError *error) {
-    if (!(fabs(view->x) <= SIDEEYE_MAX_COORDINATE && fabs(view->y) <= SIDEEYE_MAX_COORDINATE))
-        return error_set(error, SIDEEYE_ERROR_ARGUMENT,
-                         "the fixation must be within %.0f px of the top left corner",
-                         SIDEEYE_MAX_COORDINATE);
-    if (!(view->fovea_px >= 0 && view->fovea_px <= SIDEEYE_MAX_COORDINATE))
-        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the fovea's radius must be from 0 to %.0f px",
-                         SIDEEYE_MAX_COORDINATE);
-    return SIDEEYE_OK;
+SideeyeStatus sideeye_model_check_view(const SideeyeModel *model, const SideeyeView *view,
+                                       SideeyeError *error) {
+    SideeyeStatus status = view_check(view, error);
+    return status ? status : check_uniform(model->kind, view->uniform_px, error);
 }
 
 SideeyeStatus sideeye_model_set_picture(SideeyeModel *model, const SideeyeImage *picture,
@@ -60,9 +45,9 @@ SideeyeStatus sideeye_model_render(SideeyeModel *model, const SideeyeView *view,
         return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the model has not been given a picture");
     if (!glance->pixels || glance->width != picture->width || glance->height != picture->height)
         return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the glance must be allocated at the picture's size");
-    SideeyeStatus status = check_view(view, error);
+    SideeyeStatus status = sideeye_model_check_view(model, view, error);
     if (!status)
-        status = check_uniform(model->kind, view->uniform_px, error);
+        status = view_check_field(view, picture->width, picture->height, error);
     if (status)
         return status;
     Device *device = model->device;

@@ -11,6 +11,7 @@ struct SideeyeModel {
     Weights weights;
     Picture picture, glance;
     SideeyeWork work;
+    uint64_t weights_hash; /* zero until it is first asked for */
 };
 
 void model_release_pictures(SideeyeModel *model);

@@ -108,7 +108,7 @@ static Exit evaluate(const Operands *folder, const char *references, Evaluation 
 
 static Exit run(char **arguments) {
     const char *references = NULL;
-    Evaluation evaluation = {.recipe = {.at = {{50, true}, {50, true}},
+    Evaluation evaluation = {.recipe = {.at = {{50, UNIT_PERCENT}, {50, UNIT_PERCENT}},
                                         .view = sideeye_default_view(1, 1),
                                         .synthesis = sideeye_default_synthesis()},
                              .ring_px = DEFAULT_RING_PX};

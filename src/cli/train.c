@@ -77,8 +77,8 @@ static Exit train_on_folder(const char *folder, const char *target_folder, const
 }
 
 static SideeyeOffset offset_of(Coordinate coordinate) {
-    return coordinate.is_percentage ? (SideeyeOffset){.share = coordinate.value / 100}
-                                    : (SideeyeOffset){.px = coordinate.value};
+    return coordinate.unit == UNIT_PERCENT ? (SideeyeOffset){.share = coordinate.value / 100}
+                                           : (SideeyeOffset){.px = coordinate.value};
 }
 
 static bool is_same_file(const char *path, const char *other) {
@@ -104,7 +104,7 @@ static Exit run(char **arguments) {
     DeviceOptions device = device_options(&settings);
     SideeyeTraining training = sideeye_default_training();
     const char *target_folder = NULL;
-    Position at = {{50, true}, {50, true}};
+    Position at = {{50, UNIT_PERCENT}, {50, UNIT_PERCENT}};
     const Option options[] = {
         {"output", "WEIGHTS", &text_value, &training.weights_path, "the safetensors file to write",
          .letter = 'o'},

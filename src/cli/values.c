@@ -11,10 +11,16 @@ static bool in_range(const Option *option, double value) {
     return value >= option->low && value <= option->high; // false for NaN
 }
 
-/* Each of these three reads one thing and moves `*text` past it. */
+/* Each of these reads one thing and moves `*text` past it. */
 static bool take_letter(const char **text, char letter) {
     bool found = **text == letter;
     *text += found;
+    return found;
+}
+
+static bool take_word(const char **text, const char *word) {
+    bool found = strncmp(*text, word, strlen(word)) == 0;
+    *text += found ? strlen(word) : 0;
     return found;
 }
 
@@ -77,14 +83,56 @@ static bool parse_seed(const Option *option, const char *text) {
 
 static bool take_coordinate(const Option *option, const char **text, Coordinate *coordinate) {
     bool found = take_number(option, text, &coordinate->value);
-    coordinate->is_percentage = take_letter(text, '%');
+    coordinate->unit = UNIT_PX;
+    if (take_letter(text, '%'))
+        coordinate->unit = UNIT_PERCENT;
+    else if (take_word(text, "deg"))
+        coordinate->unit = UNIT_DEGREES;
     return found;
 }
 
-static bool parse_position(const Option *option, const char *text) {
+static bool parse_fixation(const Option *option, const char *text) {
     Position *position = option->target;
     return take_coordinate(option, &text, &position->x) && take_letter(&text, ',') &&
            take_coordinate(option, &text, &position->y) && !*text;
+}
+
+static bool parse_position(const Option *option, const char *text) {
+    const Position *position = option->target;
+    return parse_fixation(option, text) && position->x.unit != UNIT_DEGREES &&
+           position->y.unit != UNIT_DEGREES;
+}
+
+static bool parse_fovea(const Option *option, const char *text) {
+    SideeyeSetup *setup = option->target;
+    bool found = take_number(option, &text, &setup->fovea);
+    setup->fovea_unit = take_word(&text, "deg") ? SIDEEYE_FOVEA_DEGREES : SIDEEYE_FOVEA_PIXELS;
+    return found && !*text;
+}
+
+static bool parse_viewport(const Option *option, const char *text) {
+    Viewport *viewport = option->target;
+    *viewport = (Viewport){0};
+    if (!take_integer(option, &text, &viewport->width) || !take_letter(&text, 'x') ||
+        !take_integer(option, &text, &viewport->height) || !viewport->width || !viewport->height)
+        return false;
+    return !*text || (take_letter(&text, '+') && take_integer(option, &text, &viewport->left) &&
+                      take_letter(&text, '+') && take_integer(option, &text, &viewport->top) && !*text);
+}
+
+static bool parse_background(const Option *option, const char *text) {
+    static const struct {
+        const char *name;
+        int32_t colour;
+    } named[] = {{"auto", SIDEEYE_AUTO_BACKGROUND}, {"white", 0xffffff}, {"black", 0}};
+    for (size_t i = 0; i < sizeof named / sizeof *named; i++)
+        if (strcmp(text, named[i].name) == 0) {
+            *(int32_t *)option->target = named[i].colour;
+            return true;
+        }
+    take_letter(&text, '#');
+    *(int32_t *)option->target = (int32_t)strtol(text, NULL, 16);
+    return strlen(text) == strlen("RRGGBB") && !text[strspn(text, "0123456789abcdefABCDEF")];
 }
 
 static bool parse_size(const Option *option, const char *text) {
@@ -115,9 +163,9 @@ static void print_seed(const Option *option) {
 }
 
 static void print_position(const Option *option) {
+    static const char *const suffixes[] = {[UNIT_PX] = "", [UNIT_PERCENT] = "%", [UNIT_DEGREES] = "deg"};
     const Position *at = option->target;
-    printf(" (default %g%s,%g%s)", at->x.value, at->x.is_percentage ? "%" : "", at->y.value,
-           at->y.is_percentage ? "%" : "");
+    printf(" (default %g%s,%g%s)", at->x.value, suffixes[at->x.unit], at->y.value, suffixes[at->y.unit]);
 }
 
 const ValueType flag_value = {parse_flag, NULL, NULL};
@@ -125,11 +173,18 @@ const ValueType text_value = {parse_text, print_text, "a name"};
 const ValueType choice_value = {parse_choice, NULL, NULL};
 const ValueType integer_value = {parse_integer, print_integer, "a whole number"};
 const ValueType number_value = {parse_number, print_number, "a number"};
+const ValueType optional_number_value = {parse_number, NULL, "a number"};
 const ValueType seed_value = {parse_seed, print_seed, "a whole number from 0 to 2^64 - 1"};
 const ValueType position_value = {parse_position, print_position,
                                   "X,Y as in 300,200 or 25%,50%, with numbers"};
+const ValueType fixation_value = {parse_fixation, print_position,
+                                  "X,Y as in 300,200 or 25%,50% or -5deg,0deg, with numbers"};
+const ValueType fovea_value = {parse_fovea, NULL, "a number of pixels, or degrees as in 2deg,"};
+const ValueType viewport_value = {parse_viewport, NULL,
+                                  "WxH or WxH+X+Y as in 1440x900+0+2000, not empty, with numbers"};
+const ValueType background_value = {parse_background, NULL, "auto, white, black or RRGGBB as in 1e1e2e"};
 const ValueType size_value = {parse_size, NULL, "WxH as in 512x512, with numbers"};
 
 double coordinate_px(Coordinate coordinate, int side_px) {
-    return coordinate.is_percentage ? coordinate.value * side_px / 100 : coordinate.value;
+    return coordinate.unit == UNIT_PERCENT ? coordinate.value * side_px / 100 : coordinate.value;
 }

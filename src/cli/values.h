@@ -4,9 +4,11 @@
 
 #include "cli/options.h"
 
+typedef enum { UNIT_PX, UNIT_PERCENT, UNIT_DEGREES } Unit;
+
 typedef struct {
     double value;
-    bool is_percentage;
+    Unit unit;
 } Coordinate;
 
 typedef struct {
@@ -17,15 +19,25 @@ typedef struct {
     int width, height;
 } Size;
 
-extern const ValueType flag_value;     /* bool */
-extern const ValueType text_value;     /* const char *, not empty */
-extern const ValueType choice_value;   /* int or an enumeration: the word's place in value_name */
-extern const ValueType integer_value;  /* int */
-extern const ValueType number_value;   /* double */
-extern const ValueType seed_value;     /* uint64_t */
-extern const ValueType position_value; /* Position */
-extern const ValueType size_value;     /* Size */
+typedef struct {
+    int left, top, width, height;
+} Viewport;
 
+extern const ValueType flag_value;            /* bool */
+extern const ValueType text_value;            /* const char *, not empty */
+extern const ValueType choice_value;          /* int or an enumeration: the word's place in value_name */
+extern const ValueType integer_value;         /* int */
+extern const ValueType number_value;          /* double */
+extern const ValueType optional_number_value; /* double, with no default to show */
+extern const ValueType seed_value;            /* uint64_t */
+extern const ValueType position_value;        /* Position, in pixels or percentages */
+extern const ValueType fixation_value;        /* Position, in degrees too */
+extern const ValueType fovea_value;           /* SideeyeSetup */
+extern const ValueType viewport_value;        /* Viewport */
+extern const ValueType background_value;      /* int32_t, as in SideeyeDecoding */
+extern const ValueType size_value;            /* Size */
+
+/* Not for degrees. */
 double coordinate_px(Coordinate coordinate, int side_px);
 
 #endif

@@ -3,7 +3,8 @@
 
 enum {
     RGBA_BYTES = RGB_BYTES + 1,
-    DARK_BACKGROUND = 32,
+    WHITE = 0xffffff,
+    DARK_GREY = 0x202020,
     PALE_LEVEL = 216, /* a colour with no channel under this is hard to see on white */
     VANISHING_RATIO = 5,
 };
@@ -26,17 +27,24 @@ static bool vanishes_on_white(const Raster *raster) {
 }
 
 /* Blends the encoded levels, as browsers do. */
-void raster_remove_alpha(Raster *raster) {
+void raster_remove_alpha(Raster *raster, int32_t background, SideeyeImageInfo *info) {
     if (raster->layout != LAYOUT_RGBA)
         return;
-    int background = vanishes_on_white(raster) ? DARK_BACKGROUND : FULL_LEVEL;
+    if (background == SIDEEYE_AUTO_BACKGROUND)
+        background = vanishes_on_white(raster) ? DARK_GREY : WHITE;
+    const int behind[RGB_BYTES] = {background >> 16, background >> 8 & FULL_LEVEL, background & FULL_LEVEL};
     uint8_t *pixels = raster->pixels;
     size_t count = raster_pixel_count(raster);
+    int least_alpha = FULL_LEVEL;
     for (size_t i = 0; i < count; i++) {
         int alpha = pixels[i * RGBA_BYTES + ALPHA];
-        int behind = background * (FULL_LEVEL - alpha) + FULL_LEVEL / 2;
-        for (size_t c = 0; c < RGB_BYTES; c++)
-            pixels[i * RGB_BYTES + c] = (uint8_t)((pixels[i * RGBA_BYTES + c] * alpha + behind) / FULL_LEVEL);
+        least_alpha = min_int(least_alpha, alpha);
+        for (size_t c = 0; c < RGB_BYTES; c++) {
+            int blend = pixels[i * RGBA_BYTES + c] * alpha + behind[c] * (FULL_LEVEL - alpha);
+            pixels[i * RGB_BYTES + c] = (uint8_t)((blend + FULL_LEVEL / 2) / FULL_LEVEL);
+        }
     }
     raster->layout = LAYOUT_RGB;
+    info->had_transparency = least_alpha < FULL_LEVEL;
+    info->background = info->had_transparency ? background : 0;
 }

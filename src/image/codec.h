@@ -8,12 +8,13 @@
 
 /* Fills a zeroed raster, which the caller frees even after a failure. */
 typedef SideeyeStatus Decoder(Bytes file, Raster *raster, SideeyeError *error);
-typedef SideeyeStatus Encoder(const SideeyeImage *image, FILE *stream, SideeyeError *error);
+typedef SideeyeStatus Encoder(const SideeyeImage *image, const SideeyeMetadata *metadata, FILE *stream,
+                              SideeyeError *error);
 
 /* Picks the decoder by the file's first bytes, or says what kind of file it is instead. */
 Decoder decode_any;
 
-Decoder decode_png, decode_jpeg;
+Decoder decode_png, decode_jpeg, decode_webp;
 Encoder encode_png, encode_jpeg;
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "sideeye.h"
 
-enum { RGB_BYTES = 3, FULL_LEVEL = 255 };
+enum { RGB_BYTES = 3, FULL_LEVEL = 255, MAX_DOTS_PER_INCH = 0xffff };
 
 /* Refuses a size that is empty or past the limits. */
 SideeyeStatus image_check_size(long width, long height, SideeyeError *error);

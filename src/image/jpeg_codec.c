@@ -4,6 +4,7 @@
 #include <jpeglib.h>
 
 #include <jerror.h>
+#include <math.h>
 #include <setjmp.h>
 #include <string.h>
 
@@ -13,6 +14,7 @@ enum {
     EXIF_MARKER = JPEG_APP0 + 1,
     ICC_MARKER = JPEG_APP0 + 2,
     WHOLE_MARKER = 0xffff,
+    PER_INCH = 1, /* a JFIF unit of density */
 };
 
 typedef struct {
@@ -82,13 +84,12 @@ static struct jpeg_error_mgr *catch_failures(Failure *failure, SideeyeError *err
 }
 
 static void read_metadata(j_decompress_ptr jpeg, Raster *raster) {
-    static const char exif_header[] = "Exif\0";
     for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker && !raster->orientation;
          marker = marker->next)
-        if (marker->marker == EXIF_MARKER && marker->data_length > sizeof exif_header &&
-            memcmp(marker->data, exif_header, sizeof exif_header) == 0)
-            raster->orientation =
-                exif_orientation(marker->data + sizeof exif_header, marker->data_length - sizeof exif_header);
+        if (marker->marker == EXIF_MARKER)
+            raster->orientation = exif_orientation(marker->data, marker->data_length);
+    if (jpeg->density_unit == PER_INCH && jpeg->X_density == jpeg->Y_density)
+        raster->dots_per_inch = jpeg->X_density;
     unsigned size = 0;
     jpeg_read_icc_profile(jpeg, &raster->profile.data, &size);
     raster->profile.size = size;
@@ -131,7 +132,7 @@ SideeyeStatus decode_jpeg(Bytes file, Raster *raster, SideeyeError *error) {
     return status;
 }
 
-static void write_picture(j_compress_ptr jpeg, const SideeyeImage *image) {
+static void write_picture(j_compress_ptr jpeg, const SideeyeImage *image, const SideeyeMetadata *metadata) {
     jpeg->image_width = (JDIMENSION)image->width;
     jpeg->image_height = (JDIMENSION)image->height;
     jpeg->input_components = RGB_BYTES;
@@ -140,26 +141,34 @@ static void write_picture(j_compress_ptr jpeg, const SideeyeImage *image) {
     jpeg_set_quality(jpeg, QUALITY, TRUE);
     // Colour at full resolution keeps small coloured text clean.
     jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1;
+    if (metadata->dots_per_inch >= 1) {
+        jpeg->density_unit = PER_INCH;
+        jpeg->X_density = jpeg->Y_density = (UINT16)lround(metadata->dots_per_inch);
+    }
     jpeg_start_compress(jpeg, TRUE);
+    if (metadata->comment)
+        jpeg_write_marker(jpeg, JPEG_COM, (const JOCTET *)metadata->comment,
+                          (unsigned)strlen(metadata->comment));
     for (size_t y = 0; y < (size_t)image->height; y++)
         jpeg_write_scanlines(jpeg, &(JSAMPROW){image->pixels + y * (size_t)image->width * RGB_BYTES}, 1);
     jpeg_finish_compress(jpeg);
 }
 
-static SideeyeStatus try_write(j_compress_ptr jpeg, const SideeyeImage *image, FILE *stream,
-                               Failure *failure) {
+static SideeyeStatus try_write(j_compress_ptr jpeg, const SideeyeImage *image,
+                               const SideeyeMetadata *metadata, FILE *stream, Failure *failure) {
     if (setjmp(failure->escape))
         return failure->status;
     jpeg_create_compress(jpeg);
     jpeg_stdio_dest(jpeg, stream);
-    write_picture(jpeg, image);
+    write_picture(jpeg, image, metadata);
     return SIDEEYE_OK;
 }
 
-SideeyeStatus encode_jpeg(const SideeyeImage *image, FILE *stream, SideeyeError *error) {
+SideeyeStatus encode_jpeg(const SideeyeImage *image, const SideeyeMetadata *metadata, FILE *stream,
+                          SideeyeError *error) {
     Failure failure;
     struct jpeg_compress_struct jpeg = {.err = catch_failures(&failure, error)};
-    SideeyeStatus status = try_write(&jpeg, image, stream, &failure);
+    SideeyeStatus status = try_write(&jpeg, image, metadata, stream, &failure);
     jpeg_destroy_compress(&jpeg);
     return status;
 }

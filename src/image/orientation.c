@@ -18,14 +18,15 @@ static const Walk walks[] = {
     [8] = {true, true, false},
 };
 
-int exif_orientation(const uint8_t *tiff, size_t size) {
-    static const char header[] = "Exif\0"; // libexif looks for it, and PNG leaves it out
-    uint8_t *block = malloc(sizeof header + size);
+int exif_orientation(const uint8_t *data, size_t size) {
+    static const char header[] = "Exif\0"; // libexif looks for it; PNG and most WebP files leave it out
+    size_t missing = size >= sizeof header && memcmp(data, header, sizeof header) == 0 ? 0 : sizeof header;
+    uint8_t *block = malloc(missing + size);
     if (!block)
         return 0;
-    memcpy(block, header, sizeof header);
-    memcpy(block + sizeof header, tiff, size);
-    ExifData *exif = exif_data_new_from_data(block, (unsigned)(sizeof header + size));
+    memcpy(block, header, missing);
+    memcpy(block + missing, data, size);
+    ExifData *exif = exif_data_new_from_data(block, (unsigned)(missing + size));
     free(block);
     if (!exif)
         return 0;

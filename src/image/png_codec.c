@@ -1,10 +1,12 @@
 #include "base/error.h"
 #include "image/codec.h"
 
+#include <math.h>
 #include <png.h>
-#include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
+
+static const double INCH_METRES = 0.0254;
 
 /* libpng's error pointer. */
 typedef struct {
@@ -34,10 +36,12 @@ static void take_bytes(png_structp png, png_bytep to, size_t size) {
 /* Compressed text can take longer to unpack than the picture, and nothing here needs it. */
 static void skip_unused_chunks(png_structp png) {
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "iCCP\0eXIf", 2);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "iCCP\0eXIf\0pHYs", 3);
 }
 
 static SideeyeStatus read_metadata(png_structp png, png_infop info, Raster *raster, SideeyeError *error) {
+    raster->dots_per_inch = png_get_pixels_per_meter(png, info) * INCH_METRES;
+    raster->may_be_screenshot = true;
     png_bytep data = NULL;
     png_uint_32 size = 0;
     if (png_get_eXIf_1(png, info, &size, &data))
@@ -46,11 +50,7 @@ static SideeyeStatus read_metadata(png_structp png, png_infop info, Raster *rast
     int compression = 0;
     if (!png_get_iCCP(png, info, &name, &compression, &data, &size))
         return SIDEEYE_OK;
-    raster->profile = (Bytes){malloc(size), size};
-    if (!raster->profile.data)
-        return error_out_of_memory(error);
-    memcpy(raster->profile.data, data, size);
-    return SIDEEYE_OK;
+    return raster_set_profile(raster, data, size, error);
 }
 
 static SideeyeStatus read_picture(png_structp png, png_infop info, Raster *raster, SideeyeError *error) {
@@ -93,6 +93,16 @@ SideeyeStatus decode_png(Bytes file, Raster *raster, SideeyeError *error) {
     return status;
 }
 
+static void set_metadata(png_structp png, png_infop info, const SideeyeMetadata *metadata) {
+    png_uint_32 per_metre = (png_uint_32)lround(metadata->dots_per_inch / INCH_METRES);
+    if (per_metre)
+        png_set_pHYs(png, info, per_metre, per_metre, PNG_RESOLUTION_METER);
+    png_text text = {
+        .compression = PNG_TEXT_COMPRESSION_NONE, .key = "Comment", .text = (char *)metadata->comment};
+    if (metadata->comment)
+        png_set_text(png, info, &text, 1);
+}
+
 static void write_picture(png_structp png, png_infop info, const SideeyeImage *image) {
     // Searching for matches and trying every filter would take longer than foveating does.
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
@@ -108,19 +118,22 @@ static void write_picture(png_structp png, png_infop info, const SideeyeImage *i
 }
 
 static SideeyeStatus try_write(png_structp png, png_infop info, const SideeyeImage *image,
-                               const Failure *failure) {
+                               const SideeyeMetadata *metadata, const Failure *failure) {
     if (setjmp(png_jmpbuf(png)))
         return failure->status;
+    set_metadata(png, info, metadata);
     write_picture(png, info, image);
     return SIDEEYE_OK;
 }
 
-SideeyeStatus encode_png(const SideeyeImage *image, FILE *stream, SideeyeError *error) {
+SideeyeStatus encode_png(const SideeyeImage *image, const SideeyeMetadata *metadata, FILE *stream,
+                         SideeyeError *error) {
     Failure failure = {"cannot encode PNG", SIDEEYE_ERROR_MEMORY, error};
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &failure, fail, ignore_warning);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, stream);
-    SideeyeStatus status = info ? try_write(png, info, image, &failure) : error_out_of_memory(error);
+    SideeyeStatus status =
+        info ? try_write(png, info, image, metadata, &failure) : error_out_of_memory(error);
     png_destroy_write_struct(&png, &info);
     return status;
 }

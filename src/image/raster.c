@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 SideeyeStatus raster_allocate(Raster *raster, long width, long height, Layout layout, SideeyeError *error) {
     SideeyeStatus status = image_check_size(width, height, error);
@@ -13,6 +14,14 @@ SideeyeStatus raster_allocate(Raster *raster, long width, long height, Layout la
     raster->layout = layout;
     raster->pixels = malloc(raster_pixel_count(raster) * raster_pixel_bytes(raster));
     return raster->pixels ? SIDEEYE_OK : error_out_of_memory(error);
+}
+
+SideeyeStatus raster_set_profile(Raster *raster, const uint8_t *data, size_t size, SideeyeError *error) {
+    raster->profile = (Bytes){malloc(size), size};
+    if (!raster->profile.data)
+        return error_out_of_memory(error);
+    memcpy(raster->profile.data, data, size);
+    return SIDEEYE_OK;
 }
 
 void raster_free(Raster *raster) {

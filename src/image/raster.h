@@ -18,8 +18,10 @@ typedef struct {
     Layout layout;
     bool is_grey; /* the three colours are equal, and a profile describes one channel */
     uint8_t *pixels;
-    Bytes profile;   /* ICC, or empty */
-    int orientation; /* EXIF's 1 to 8; any other value is upright */
+    Bytes profile;          /* ICC, or empty */
+    int orientation;        /* EXIF's 1 to 8; any other value is upright */
+    double dots_per_inch;   /* zero if unknown */
+    bool may_be_screenshot; /* its format is one in which screenshots give their density */
 } Raster;
 
 static inline size_t raster_pixel_bytes(const Raster *raster) {
@@ -36,14 +38,18 @@ static inline uint8_t *raster_row(const Raster *raster, size_t y) {
 
 /* Checks the size against the limits, then allocates the pixels. */
 SideeyeStatus raster_allocate(Raster *raster, long width, long height, Layout layout, SideeyeError *error);
+SideeyeStatus raster_set_profile(Raster *raster, const uint8_t *data, size_t size, SideeyeError *error);
 void raster_free(Raster *raster);
 
 /* The steps, in their order. The first leaves RGB or RGBA, and the second RGB. */
 void raster_convert_to_srgb(Raster *raster);
-void raster_remove_alpha(Raster *raster);
+void raster_remove_alpha(Raster *raster, int32_t background, SideeyeImageInfo *info);
 SideeyeStatus raster_turn_upright(Raster *raster, SideeyeError *error);
 
-/* The orientation in EXIF data that starts at its TIFF header, or 0. */
-int exif_orientation(const uint8_t *tiff, size_t size);
+/* Sets the density and dots per inch of `info`. `name` may be NULL. */
+void raster_find_density(const Raster *raster, const char *name, SideeyeImageInfo *info);
+
+/* The orientation in EXIF data with or without JPEG's header, or 0. */
+int exif_orientation(const uint8_t *data, size_t size);
 
 #endif

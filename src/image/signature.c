@@ -17,7 +17,7 @@ typedef struct {
 static const Signature signatures[] = {
     {"PNG", 0, BYTES("\x89PNG"), decode_png},
     {"JPEG", 0, BYTES("\xff\xd8"), decode_jpeg},
-    {"WebP", 8, BYTES("WEBP"), NULL},
+    {"WebP", 8, BYTES("WEBP"), decode_webp},
     {"GIF", 0, BYTES("GIF8"), NULL},
     {"HEIC", 4, BYTES("ftyphei"), NULL},
     {"HEIF", 4, BYTES("ftypmif1"), NULL},
@@ -55,5 +55,5 @@ SideeyeStatus decode_any(Bytes file, Raster *raster, SideeyeError *error) {
                          signature->name);
     }
     return error_set(error, SIDEEYE_ERROR_FORMAT,
-                     file.size ? "not a PNG or JPEG picture" : "the file is empty");
+                     file.size ? "not a PNG, JPEG or WebP picture" : "the file is empty");
 }

@@ -37,7 +37,7 @@ static json_t *comparison_json(const SideeyeComparison *c) {
 }
 
 static json_t *coordinate_json(Coordinate coordinate) {
-    return json_pack("{sf}", coordinate.is_percentage ? "percent" : "px", coordinate.value);
+    return json_pack("{sf}", coordinate.unit == UNIT_PERCENT ? "percent" : "px", coordinate.value);
 }
 
 /* A seed has more bits than many readers' numbers, so it is text. */
