@@ -30,12 +30,28 @@ SideeyeStatus sideeye_model_set_picture(SideeyeModel *model, const SideeyeImage 
     if (status)
         return status;
     stopwatch_start_lap(model->device);
+    projection_forget(&model->projection);
     picture_upload(model->device, &model->picture, picture);
     stopwatch_lap(model->device, "upload");
     status = device_finish(model->device, error);
     if (status)
         model->picture.width = 0;
     return status;
+}
+
+static void render(SideeyeModel *model, const SideeyeView *view) {
+    Device *device = model->device;
+    if (!projection_is_needed(&model->picture, view)) {
+        model->kind->render(device, model->state, &model->picture, view, &model->glance);
+        return;
+    }
+    Projection *projection = &model->projection;
+    projection_begin(device, projection, &model->picture, view);
+    if (device_ok(device))
+        model->kind->render(device, model->state, projection->shown, &projection->view, &projection->seen);
+    projection_end(device, projection, &model->picture, &model->glance);
+    if (!device_ok(device))
+        projection_forget(projection);
 }
 
 SideeyeStatus sideeye_model_render(SideeyeModel *model, const SideeyeView *view, SideeyeImage *glance,
@@ -53,7 +69,7 @@ SideeyeStatus sideeye_model_render(SideeyeModel *model, const SideeyeView *view,
     Device *device = model->device;
     stopwatch_start_lap(device);
     device->work = (SideeyeWork){0};
-    model->kind->render(device, model->state, picture, view, &model->glance);
+    render(model, view);
     model->work = device->work;
     picture_download(device, &model->glance, glance->pixels);
     stopwatch_lap(device, "download");
@@ -69,4 +85,5 @@ SideeyeStatus sideeye_foveate(SideeyeModel *model, const SideeyeImage *picture, 
 void model_release_pictures(SideeyeModel *model) {
     buffer_release(&model->picture.pixels);
     buffer_release(&model->glance.pixels);
+    projection_release(&model->projection);
 }

@@ -3,6 +3,7 @@
 #define SIDEEYE_API_MODEL_H
 
 #include "models/model.h"
+#include "viewing/projection.h"
 
 struct SideeyeModel {
     Device *device;
@@ -10,6 +11,7 @@ struct SideeyeModel {
     void *state;
     Weights weights;
     Picture picture, glance;
+    Projection projection;
     SideeyeWork work;
     uint64_t weights_hash; /* zero until it is first asked for */
 };

@@ -2,12 +2,14 @@
  * computes the others read and write, and memory holds one picture a worker. */
 #include "cli/batch.h"
 
+#include "cli/assumptions.h"
 #include "cli/interrupt.h"
 #include "cli/paths.h"
 
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -21,20 +23,10 @@ typedef struct {
     pthread_mutex_t turn; /* guards those below */
     SideeyeContext *context;
     SideeyeModel *model;
+    Assumptions assumptions;
     size_t begun; /* pictures that have had their turn */
     int shown_percent;
 } Batch;
-
-bool recipe_synthesises(const Recipe *recipe) {
-    return strcmp(recipe->model, "ttm") == 0;
-}
-
-SideeyeView recipe_view(const Recipe *recipe, const SideeyeImage *picture) {
-    SideeyeView view = recipe->view;
-    view.x = coordinate_px(recipe->at.x, picture->width);
-    view.y = coordinate_px(recipe->at.y, picture->height);
-    return view;
-}
 
 static bool show_bar(void *shared, double done) {
     Batch *batch = shared;
@@ -49,8 +41,12 @@ static bool show_bar(void *shared, double done) {
     return true;
 }
 
+/* Also refuses a view that the model would refuse for every picture. */
 static SideeyeStatus open_model(Batch *batch, SideeyeError *error) {
     SideeyeStatus status = sideeye_model_open(batch->context, batch->recipe->model, &batch->model, error);
+    if (!status)
+        status = sideeye_model_check_view(
+            batch->model, &(SideeyeView){.uniform_px = batch->recipe->viewing.uniform_px}, error);
     if (status || !recipe_synthesises(batch->recipe))
         return status;
     SideeyeSynthesis synthesis = batch->recipe->synthesis;
@@ -60,25 +56,20 @@ static SideeyeStatus open_model(Batch *batch, SideeyeError *error) {
 }
 
 /* The model waits for the first good picture, so that a bad one does not wait for kernels to compile. */
-static bool foveate_in_turn(Batch *batch, const Job *job, SideeyeImage *image) {
+static bool foveate_in_turn(Batch *batch, const Job *job, Scene *scene, char **comment) {
     SideeyeError error;
     if (!batch->fatal && !batch->model && open_model(batch, &error))
         batch->fatal = report_error(&error);
     if (batch->fatal)
         return false;
-    SideeyeView view = recipe_view(batch->recipe, image);
+    assumptions_report(&batch->assumptions, scene, batch->plan->count > 1 ? job->input : NULL);
     batch->begun++;
     batch->shown_percent = NO_BAR;
-    SideeyeStatus status = sideeye_foveate(batch->model, image, &view, image, &error);
+    SideeyeStatus status = recipe_apply(batch->recipe, batch->model, scene, comment, &error);
     if (batch->shown_percent != NO_BAR)
         report_status("%s", "");
     if (status == SIDEEYE_OK)
         return true;
-    if (status == SIDEEYE_ERROR_ARGUMENT &&
-        view.uniform_px > 0) { // the model refuses it, whatever the picture
-        batch->fatal = report_error(&error);
-        return false;
-    }
     report("%s: %s", job_input_name(job), error.message);
     if (error.status == SIDEEYE_ERROR_DEVICE)
         batch->fatal = EXIT_FAILED;
@@ -91,14 +82,15 @@ static bool leaves_a_file(const char *path) {
     return path && (stat(path, &info) != 0 || S_ISREG(info.st_mode));
 }
 
-static bool write_output(const Plan *plan, const Job *job, const SideeyeImage *image) {
+static bool write_output(const Plan *plan, const Job *job, const Scene *scene, const char *comment) {
     if (plan->folder && path_make_folders(job->output))
         return false;
     bool holds = leaves_a_file(job->output);
     if (holds && !interrupt_hold())
         return false;
     SideeyeError error;
-    bool written = sideeye_image_write(job->output, image, plan->format, &error) == SIDEEYE_OK;
+    const SideeyeMetadata metadata = {scene->info.dots_per_inch, comment};
+    bool written = !sideeye_image_write_with(job->output, &scene->image, plan->format, &metadata, &error);
     if (holds)
         interrupt_release();
     if (!written)
@@ -107,18 +99,20 @@ static bool write_output(const Plan *plan, const Job *job, const SideeyeImage *i
 }
 
 static void do_job(Batch *batch, const Job *job) {
-    SideeyeImage image;
+    Scene scene;
     SideeyeError error;
-    if (sideeye_image_read(job->input, &image, &error)) {
+    if (scene_read(&batch->recipe->viewing, job->input, &scene, &error)) {
         report_error(&error);
         return;
     }
+    char *comment = NULL;
     pthread_mutex_lock(&batch->turn);
-    bool foveated = foveate_in_turn(batch, job, &image);
+    bool foveated = foveate_in_turn(batch, job, &scene, &comment);
     pthread_mutex_unlock(&batch->turn);
-    if (foveated && write_output(batch->plan, job, &image))
+    if (foveated && write_output(batch->plan, job, &scene, comment))
         batch->written++;
-    sideeye_image_free(&image);
+    free(comment);
+    sideeye_image_free(&scene.image);
 }
 
 static void *work(void *shared) {
@@ -155,7 +149,8 @@ static void run_workers(Batch *batch) {
 
 static void summarise(const Plan *plan, size_t written) {
     if (plan->other_files)
-        report("skipped %zu file%s not named as PNG or JPEG", plan->other_files, plural(plan->other_files));
+        report("skipped %zu file%s not named as PNG, JPEG or WebP", plan->other_files,
+               plural(plan->other_files));
     if (plan->count > 1)
         report("wrote %zu of %zu pictures to %s", written, plan->count, plan->folder);
 }

@@ -32,10 +32,9 @@ static Exit check_folders(const char *folder, const char *references) {
 }
 
 static Exit check_report(const Report *wanted) {
-    SideeyeFormat format;
     if (!wanted->path)
         return EXIT_DONE;
-    if (path_format(wanted->path, &format))
+    if (path_is_picture(wanted->path))
         return usage_error(&eval_command, "%s: %s is named as a picture", wanted->option, wanted->path);
     if (strcmp(wanted->path, "-") == 0)
         return usage_error(&eval_command, "%s needs a file: standard output has the table", wanted->option);
@@ -108,25 +107,26 @@ static Exit evaluate(const Operands *folder, const char *references, Evaluation 
 
 static Exit run(char **arguments) {
     const char *references = NULL;
-    Evaluation evaluation = {.recipe = {.at = {{50, UNIT_PERCENT}, {50, UNIT_PERCENT}},
-                                        .view = sideeye_default_view(1, 1),
-                                        .synthesis = sideeye_default_synthesis()},
+    Evaluation evaluation = {.recipe = {.synthesis = sideeye_default_synthesis()},
                              .ring_px = DEFAULT_RING_PX};
     Recipe *recipe = &evaluation.recipe;
+    Viewing *viewing = &recipe->viewing;
+    viewing_options(viewing);
+    viewing->setup = (SideeyeSetup){.fovea = SIDEEYE_PAPER_FOVEA_PX, .fovea_unit = SIDEEYE_FOVEA_PIXELS};
     Report reports[REPORTS] = {{"--json", print_json, NULL}, {"--svg", print_chart, NULL}};
     DeviceOptions device = device_options(&recipe->settings);
     const Option options[] = {
         model_option(&recipe->model),
         {"references", "DIR", &text_value, &references,
          .help = "where ttm outputs are found, or made and kept"},
-        {"at", "X,Y", &position_value, &recipe->at, "the fixation: pixels from the top left, or percentages",
+        {"at", "X,Y", &position_value, &viewing->at, "the fixation: pixels from the top left, or percentages",
          .low = -SIDEEYE_MAX_COORDINATE, .high = SIDEEYE_MAX_COORDINATE},
-        {"fovea", "R", &number_value, &recipe->view.fovea_px, "the fovea's radius in pixels",
+        {"fovea", "R", &number_value, &viewing->setup.fovea, "the fovea's radius in pixels",
          .high = SIDEEYE_MAX_COORDINATE},
         {"ring", "ECC", &number_value, &evaluation.ring_px,
          "the eccentricity in pixels at which shape and position are measured", .low = 1,
          .high = SIDEEYE_MAX_COORDINATE},
-        {"seed", "N", &seed_value, &recipe->view.seed, .help = "of the model, not of the references"},
+        {"seed", "N", &seed_value, &viewing->seed, .help = "of the model, not of the references"},
         {"iterations", "N", &integer_value, &recipe->synthesis.iterations, "of the ttm outputs that are made",
          .low = 1, .high = SIDEEYE_MAX_ITERATIONS},
         {"json", "FILE", &text_value, &reports[0].path, .help = "write every picture's figures"},

@@ -1,6 +1,7 @@
 #include "cli/batch.h"
 #include "cli/clashes.h"
 #include "cli/commands.h"
+#include "cli/mark.h"
 #include "cli/settings.h"
 
 #include <limits.h>
@@ -30,53 +31,72 @@ static Option watched(Watch *watch, Option option) {
     return option;
 }
 
+typedef struct {
+    Watch at, iterations, pooling_rate;
+} Watches;
+
+/* The name of an option that needs a fixation, if one was given. */
+static const char *fixation_option(const Recipe *recipe, const Watches *watches) {
+    if (watches->at.given)
+        return "at";
+    if (recipe->viewing.setup.fovea_unit != SIDEEYE_FOVEA_PAPER)
+        return "fovea";
+    return recipe->marks ? "mark" : NULL;
+}
+
+static Exit check_recipe(const Recipe *recipe, const Watches *watches) {
+    const char *needs_fixation = fixation_option(recipe, watches);
+    if (recipe->viewing.uniform_px > 0 && needs_fixation)
+        return usage_error(&foveate_command, "--uniform has no fixation or fovea, so it cannot go with --%s",
+                           needs_fixation);
+    const Watch *for_ttm = watches->iterations.given ? &watches->iterations : &watches->pooling_rate;
+    if (for_ttm->given && !recipe_synthesises(recipe))
+        return usage_error(&foveate_command, "--%s is only for --model ttm", for_ttm->option.name);
+    return viewing_check(&foveate_command, &recipe->viewing);
+}
+
 static Exit run(char **arguments) {
     const char *output = NULL;
     int format = FORMAT_NOT_GIVEN;
-    Recipe recipe = {.at = {{50, true}, {50, true}},
-                     .view = sideeye_default_view(1, 1),
-                     .synthesis = sideeye_default_synthesis()};
-    Watch at;
-    Watch fovea;
-    Watch iterations;
-    Watch pooling_rate;
-    ValueType without_default = {number_value.parse, NULL, number_value.expected};
+    Recipe recipe = {.synthesis = sideeye_default_synthesis(), .seeds = 1};
+    Watches watches;
+    ViewingOptions groups = viewing_options(&recipe.viewing);
     DeviceOptions device = device_options(&recipe.settings);
-    const Option options[] = {
+    const Option first[] = {
         {"output", "OUT|DIR/", &text_value, &output,
          .help = "a .png or .jpg file, a folder, or - for standard output", .letter = 'o'},
-        watched(&at, (Option){"at", "X,Y", &position_value, &recipe.at,
-                              "the fixation: pixels from the top left, or percentages",
-                              .low = -SIDEEYE_MAX_COORDINATE, .high = SIDEEYE_MAX_COORDINATE}),
-        watched(&fovea,
-                (Option){"fovea", "R", &number_value, &recipe.view.fovea_px,
-                         "the radius in pixels that is kept as it is", .high = SIDEEYE_MAX_COORDINATE}),
-        {"uniform", "ECC", &without_default, &recipe.view.uniform_px,
-         "one eccentricity everywhere, in pixels, with no fixation or fovea", .low = 1,
-         .high = SIDEEYE_MAX_UNIFORM_PX},
-        model_option(&recipe.model),
-        watched(&iterations, (Option){"iterations", "N", &integer_value, &recipe.synthesis.iterations,
-                                      "ttm: steps of descent at full resolution", .low = 1,
-                                      .high = SIDEEYE_MAX_ITERATIONS}),
-        watched(&pooling_rate, (Option){"pooling-rate", "RATE", &number_value, &recipe.synthesis.pooling_rate,
-                                        "ttm: a pooling window's length over its eccentricity",
-                                        .low = SIDEEYE_MIN_POOLING_RATE, .high = SIDEEYE_MAX_POOLING_RATE}),
-        {"seed", "N", &seed_value, &recipe.view.seed, .help = "each seed gives another, equally likely view"},
         {"format", FORMAT_WORDS, &choice_value, &format,
          .help = "for a folder or standard output (default png)"},
+        watched(&watches.at, groups.at[0]),
+        mark_option(&recipe.marks),
+        groups.seed[0],
+        {"seeds", "N", &integer_value, &recipe.seeds, "a contact sheet of so many seeds, from --seed on",
+         .low = 1, .high = MAX_SEEDS},
         {0},
     };
+    const Option model[] = {
+        model_option(&recipe.model),
+        {"uniform", "ECC", &optional_number_value, &recipe.viewing.uniform_px,
+         "one eccentricity everywhere, in 1x pixels, with no fixation or fovea", .low = 1,
+         .high = SIDEEYE_MAX_UNIFORM_PX},
+        watched(&watches.iterations, (Option){"iterations", "N", &integer_value, &recipe.synthesis.iterations,
+                                              "ttm: steps of descent at full resolution", .low = 1,
+                                              .high = SIDEEYE_MAX_ITERATIONS}),
+        watched(&watches.pooling_rate,
+                (Option){"pooling-rate", "RATE", &number_value, &recipe.synthesis.pooling_rate,
+                         "ttm: a pooling window's length over its eccentricity",
+                         .low = SIDEEYE_MIN_POOLING_RATE, .high = SIDEEYE_MAX_POOLING_RATE}),
+        {0},
+    };
+    const Option *tables[] = {first,        groups.setup, groups.viewport, groups.background, model,
+                              device.table, NULL};
     Operands inputs;
-    if (!options_parse(&foveate_command, (const Option *[]){options, device.table, NULL}, arguments, &inputs))
+    if (!options_parse(&foveate_command, tables, arguments, &inputs))
         return inputs.status;
     if (!output)
         return usage_error(&foveate_command, "say where the result goes, with -o FILE or -o FOLDER/");
-    if (recipe.view.uniform_px > 0 && (at.given || fovea.given))
-        return usage_error(&foveate_command, "--uniform has no fixation or fovea, so it cannot go with --%s",
-                           at.given ? at.option.name : fovea.option.name);
-    if (!recipe_synthesises(&recipe) && (iterations.given || pooling_rate.given))
-        return usage_error(&foveate_command, "--%s is only for --model ttm",
-                           iterations.given ? iterations.option.name : pooling_rate.option.name);
+    if (check_recipe(&recipe, &watches))
+        return EXIT_USAGE;
 
     Plan plan;
     Exit status = plan_make(&inputs, output, format, &plan);
@@ -92,13 +112,17 @@ const Command foveate_command = {
     .name = "foveate",
     .summary = "Show what a person takes in of a picture at one glance",
     .synopsis = "IN... -o OUT|DIR/ [OPTIONS]",
-    .details = "Each IN is a PNG or JPEG file, a folder of them, or - for standard input.\n"
-               "\n"
-               "Examples:\n"
-               "  " PROGRAM " foveate screenshot.png --at 300,200 -o glance.png\n"
-               "  " PROGRAM " foveate designs/ --at 50%,20% --format jpg -o glances/\n"
-               "  " PROGRAM " foveate photo.jpg --model ttm --uniform 240 -o mongrel.png\n"
-               "  " PROGRAM " foveate - --model blur -o - < photo.jpg > blurred.png\n",
+    .details =
+        "Each IN is a PNG, JPEG or WebP file, a folder of them, or - for standard input.\n"
+        "Pixels are the file's own, also in a 2x screenshot, and count from the viewport's corner.\n"
+        "\n"
+        "Examples:\n"
+        "  " PROGRAM " foveate screenshot.png --at 300,200 -o glance.png\n"
+        "  " PROGRAM " foveate page@2x.png --screen laptop --viewport 2880x1800 --seeds 4 -o sheet.png\n"
+        "  " PROGRAM " foveate dashcam.jpg --fov 100 --at 20deg,15deg --mark -o glance.jpg\n"
+        "  " PROGRAM " foveate designs/ --at 50%,20% --format jpg -o glances/\n"
+        "  " PROGRAM " foveate photo.jpg --model ttm --uniform 240 -o mongrel.png\n"
+        "  " PROGRAM " foveate - --model blur -o - < photo.jpg > blurred.png\n",
     .min_operands = 1,
     .max_operands = INT_MAX,
     .run = run,

@@ -27,12 +27,11 @@ static void add_folder(Listing *listing, const char *folder, const Barred *barre
 
 static void add_entry(Listing *listing, const char *path, const Barred *barred) {
     Barred self = {.next = barred};
-    SideeyeFormat format;
     bool exists = stat(path, &self.folder) == 0;
     if (exists && S_ISDIR(self.folder.st_mode)) {
         if (!is_barred(barred, &self.folder))
             add_folder(listing, path, &self);
-    } else if (path_format(path, &format) && (!exists || S_ISREG(self.folder.st_mode))) {
+    } else if (path_is_picture(path) && (!exists || S_ISREG(self.folder.st_mode))) {
         // A broken link is listed, so that reading it says what is wrong.
         listing->paths = make_room(listing->paths, listing->count, sizeof *listing->paths);
         listing->paths[listing->count++] = text_format("%s", path);
@@ -64,7 +63,7 @@ Listing list_pictures(const char *folder, const char *excluded) {
     Listing listing = {.is_complete = true};
     add_folder(&listing, folder, &top);
     if (!listing.count && listing.is_complete)
-        report("%s: no PNG or JPEG pictures", folder);
+        report("%s: no PNG, JPEG or WebP pictures", folder);
     return listing;
 }
 

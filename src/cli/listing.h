@@ -8,7 +8,7 @@
 typedef struct {
     char **paths; /* each starts with the folder as it was given */
     size_t count;
-    size_t other_files; /* neither hidden nor named as PNG or JPEG */
+    size_t other_files; /* neither hidden nor named as pictures */
     bool is_complete;   /* every folder could be read */
 } Listing;
 

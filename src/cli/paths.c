@@ -34,6 +34,11 @@ bool path_format(const char *path, SideeyeFormat *format) {
     return false;
 }
 
+bool path_is_picture(const char *path) {
+    SideeyeFormat format;
+    return path_format(path, &format) || strcasecmp(path_extension(path), ".webp") == 0;
+}
+
 char *path_join(const char *folder, const char *name) {
     return text_format("%s%s%s", folder, *path_name(folder) ? "/" : "", name);
 }

@@ -11,8 +11,11 @@ const char *path_name(const char *path);
 /* From the name's last dot on, or the empty text at the end of the path. */
 const char *path_extension(const char *path);
 
-/* False if the extension is not that of a picture. */
+/* False if the extension is not that of a picture that can be written. */
 bool path_format(const char *path, SideeyeFormat *format);
+
+/* True if the extension is that of a picture that can be read. */
+bool path_is_picture(const char *path);
 
 char *path_join(const char *folder, const char *name);
 bool path_is_folder(const char *path);

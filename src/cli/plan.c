@@ -69,8 +69,7 @@ static void add_pictures_of(Plan *plan, const char *folder) {
 }
 
 static Exit plan_folder(const Operands *inputs, const char *folder, Plan *plan) {
-    SideeyeFormat named;
-    if (is_stream(folder) || (path_format(folder, &named) && !path_is_folder(folder)))
+    if (is_stream(folder) || (path_is_picture(folder) && !path_is_folder(folder)))
         return report_exit(EXIT_USAGE, "several pictures need a folder to go into, not %s", folder);
     plan->folder = folder;
     for (int i = 0; i < inputs->count; i++) {

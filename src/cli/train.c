@@ -89,10 +89,9 @@ static bool is_same_file(const char *path, const char *other) {
 
 static Exit check_output(const SideeyeTraining *training) {
     const char *path = training->weights_path;
-    SideeyeFormat format;
     if (!path)
         return usage_error(&train_command, "say where the weights go, with -o WEIGHTS");
-    if (path_format(path, &format))
+    if (path_is_picture(path))
         return usage_error(&train_command, "%s is named as a picture; use .safetensors", path);
     if (is_same_file(path, training->start_path) || is_same_file(path, training->pairs.model))
         return usage_error(&train_command, "%s is an input, and would be overwritten", path);

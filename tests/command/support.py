@@ -16,13 +16,15 @@ BLUR = ("foveate", "--model", "blur")
 
 
 def run(*arguments, status=0, **options):
-    """Returns the result, with `messages`: standard error without the first run's notices."""
+    """Returns the result, with `messages`: standard error without notices or the lines in `assumed`."""
     options = {"stdout": subprocess.PIPE, **options}
     result = subprocess.run(
         [COMMAND, *arguments], stderr=subprocess.PIPE, timeout=PATIENCE_SECONDS, **options
     )
     assert result.returncode == status, result.stderr.decode()
-    result.messages = [line for line in result.stderr.decode().splitlines() if "compiling" not in line]
+    lines = [line for line in result.stderr.decode().splitlines() if "compiling" not in line]
+    result.assumed = [line for line in lines if ": assumed " in line]
+    result.messages = [line for line in lines if line not in result.assumed]
     return result
 
 

@@ -62,7 +62,7 @@ def test_bad_files_are_reported_and_the_rest_go_on():
 
 def test_a_folder_without_pictures_is_a_failure():
     Path("in").mkdir()
-    assert "in: no PNG or JPEG" in refusal(*BLUR, "in", "-o", "out/", status=1)
+    assert "in: no PNG, JPEG or WebP" in refusal(*BLUR, "in", "-o", "out/", status=1)
 
 
 def test_a_bad_model_is_reported_once():

@@ -78,7 +78,7 @@ def test_resuming_needs_a_checkpoint():
     ("output", "folder", "status", "complaint"),
     [
         ("mine", "missing", 1, "missing: No such file"),
-        ("mine", "empty", 1, "no PNG or JPEG"),
+        ("mine", "empty", 1, "no PNG, JPEG or WebP"),
         ("missing/mine", "pictures", 1, "missing: No such file"),
         ("empty", "pictures", 1, "is a folder"),
         ("pictures/a.png", "pictures", 2, "named as a picture"),

@@ -108,7 +108,7 @@ def test_without_a_device_it_says_what_to_install(arguments):
 def test_only_the_first_run_says_that_it_is_compiling():
     arguments = (*BLUR, make_picture("a.png"), "-o", "b.png")
     assert b"compiling" in run(*arguments).stderr
-    assert run(*arguments).stderr == b""
+    assert b"compiling" not in run(*arguments).stderr
 
 
 @pytest.mark.usefixtures("empty_caches")

@@ -44,9 +44,9 @@ static json_t *coordinate_json(Coordinate coordinate) {
 static json_t *setup_json(const Evaluation *evaluation) {
     const Recipe *recipe = &evaluation->recipe;
     return json_pack("{so so so so sf sf si sf}", "model", name_json(recipe->model), "seed",
-                     json_sprintf("%llu", (unsigned long long)recipe->view.seed), "x",
-                     coordinate_json(recipe->at.x), "y", coordinate_json(recipe->at.y), "fovea_px",
-                     recipe->view.fovea_px, "ring_px", evaluation->ring_px, "iterations",
+                     json_sprintf("%llu", (unsigned long long)recipe->viewing.seed), "x",
+                     coordinate_json(recipe->viewing.at.x), "y", coordinate_json(recipe->viewing.at.y),
+                     "fovea_px", recipe->viewing.setup.fovea, "ring_px", evaluation->ring_px, "iterations",
                      recipe->synthesis.iterations, "error_bound", PAPER_ERROR_BOUND);
 }
 

@@ -97,8 +97,12 @@ static bool read_image(const char *path, SideeyeImage *image) {
 static bool read_picture(Run *run, Sitting *sitting) {
     if (!read_image(sitting->job->input, &sitting->picture))
         return false;
-    sitting->view = recipe_view(&run->evaluation->recipe, &sitting->picture);
+    Scene scene;
     SideeyeError error;
+    if (scene_of_size(&run->evaluation->recipe.viewing, sitting->picture.width, sitting->picture.height,
+                      &scene, &error))
+        return fail(run, sitting, &error);
+    sitting->view = scene.view;
     return !sideeye_check_comparable(&sitting->picture, &sitting->view, NULL, &error) ||
            fail(run, sitting, &error);
 }

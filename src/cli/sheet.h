@@ -1,0 +1,17 @@
+/* A contact sheet: pictures of one size in reading order, as many across as down or one more. */
+#ifndef SIDEEYE_CLI_SHEET_H
+#define SIDEEYE_CLI_SHEET_H
+
+#include "sideeye.h"
+
+typedef struct {
+    SideeyeImage image;
+    int columns, gutter_px;
+} Sheet;
+
+/* For `count` pictures of the size of `tile`. The caller frees the image, even after a failure. */
+SideeyeStatus sheet_create(const SideeyeImage *tile, int count, double density, Sheet *sheet,
+                           SideeyeError *error);
+void sheet_place(Sheet *sheet, int index, const SideeyeImage *tile);
+
+#endif
