@@ -158,7 +158,7 @@ SIDEEYE_API const SideeyeDeviceInfo *sideeye_device(const SideeyeContext *contex
 #define SIDEEYE_MAX_UNIFORM_PX 400
 #define SIDEEYE_PAPER_PIXELS_PER_DEGREE 49.0
 #define SIDEEYE_PAPER_FOVEA_PX 64.0
-#define SIDEEYE_MIN_PIXELS_PER_DEGREE 0.01
+#define SIDEEYE_MIN_PIXELS_PER_DEGREE 0.001
 #define SIDEEYE_MAX_PIXELS_PER_DEGREE 1e5
 #define SIDEEYE_MAX_DENSITY 4
 #define SIDEEYE_MAX_FIELD_DEGREES 160 /* of a flat picture, from corner to corner */

@@ -18,36 +18,41 @@ static inline void store_pixel(global uchar *picture, int index, float4 levels) 
     picture[3 * index + 2] = rounded.z;
 }
 
-/* Four neighbours from `left` on. Beyond the edge, the edge repeats. */
-static inline float16 load_run(global const uchar *row, int width, int left) {
-    if (left >= 0 && left + 4 < width)
-        return convert_float16(
-            ((uchar16)(vload8(0, row + 3 * left), vload4(0, row + 3 * left + 8), (uchar4)0))
-                .s0122345567889abb);
-    int4 x = left + (int4)(0, 1, 2, 3);
-    x = BETWEEN(x, (int4)0, (int4)(width - 1));
-    return (float16)(load_pixel(row, x.s0), load_pixel(row, x.s1), load_pixel(row, x.s2),
-                     load_pixel(row, x.s3));
+/* Catmull-Rom weights of four samples around a point at `t` between the middle two. */
+static inline float4 cubic_weights(float t) {
+    return (((float4)(-0.5f, 1.5f, -1.5f, 0.5f) * t + (float4)(1, -2.5f, 2, -0.5f)) * t +
+            (float4)(-0.5f, 0, 0.5f, 0)) *
+               t +
+           (float4)(0, 1, 0, 0);
 }
 
-/* Catmull-Rom at `t` between the middle two of four values. */
-#define CUBIC(a, b, c, d, t)                                                                                 \
-    ((b) + 0.5f * (t) *                                                                                      \
-               ((c) - (a) + (t) * (2 * (a)-5 * (b) + 4 * (c) - (d) + (t) * (3 * ((b) - (c)) + (d) - (a)))))
+/* Four neighbours from `left` on, packed. Beyond the edge, the edge repeats. */
+static inline uchar16 load_run(global const uchar *row, int width, int left) {
+    if (left >= 0 && left + 5 < width)
+        return vload16(0, row + 3 * left);
+    int4 x = left + (int4)(0, 1, 2, 3);
+    x = 3 * BETWEEN(x, (int4)0, (int4)(width - 1));
+    return (uchar16)(vload3(0, row + x.s0), vload3(0, row + x.s1), vload3(0, row + x.s2),
+                     vload3(0, row + x.s3), (uchar4)0);
+}
 
 /* Bicubic, held within the four nearest pixels so that edges get no halo. */
 static inline __attribute__((always_inline)) float4 colour_at(global const uchar *picture, int width,
                                                               int height, float2 at) {
     float x = BETWEEN(at.x - 0.5f, 0.0f, width - 1.0f), y = BETWEEN(at.y - 0.5f, 0.0f, height - 1.0f);
     int left = (int)x, top = (int)y;
-    float16 a = load_run(picture + 3 * width * MOST(top - 1, 0), width, left - 1);
-    float16 b = load_run(picture + 3 * width * top, width, left - 1);
-    float16 c = load_run(picture + 3 * width * LEAST(top + 1, height - 1), width, left - 1);
-    float16 d = load_run(picture + 3 * width * LEAST(top + 2, height - 1), width, left - 1);
-    float16 run = CUBIC(a, b, c, d, y - top);
-    float4 colour = CUBIC(run.s0123, run.s4567, run.s89ab, run.scdef, x - left);
-    float8 low = LEAST(b.s456789ab, c.s456789ab), high = MOST(b.s456789ab, c.s456789ab);
-    float4 least = LEAST(low.lo, low.hi), most = MOST(high.lo, high.hi);
+    uchar16 a = load_run(picture + 3 * width * MOST(top - 1, 0), width, left - 1);
+    uchar16 b = load_run(picture + 3 * width * top, width, left - 1);
+    uchar16 c = load_run(picture + 3 * width * LEAST(top + 1, height - 1), width, left - 1);
+    uchar16 d = load_run(picture + 3 * width * LEAST(top + 2, height - 1), width, left - 1);
+    float4 down = cubic_weights(y - top), across = cubic_weights(x - left);
+    float16 run = convert_float16(a) * down.s0 + convert_float16(b) * down.s1 + convert_float16(c) * down.s2 +
+                  convert_float16(d) * down.s3;
+    float4 colour =
+        run.s0123 * across.s0 + run.s3456 * across.s1 + run.s6789 * across.s2 + run.s9abc * across.s3;
+    uchar16 low = LEAST(b, c), high = MOST(b, c);
+    float4 least = convert_float4(LEAST(low.s3456, low.s6789)),
+           most = convert_float4(MOST(high.s3456, high.s6789));
     return BETWEEN(colour, least, most);
 }
 

@@ -12,9 +12,9 @@
 
 #include <math.h>
 
-static const KernelCheck *const TABLES[] = {picture_checks, window_checks,  nn_checks,
-                                            fgn_checks,     fft_checks,     statistics_checks,
-                                            loss_checks,    palette_checks, synthesis_checks};
+static const KernelCheck *const TABLES[] = {picture_checks,   window_checks,     nn_checks,   fgn_checks,
+                                            fft_checks,       statistics_checks, loss_checks, palette_checks,
+                                            synthesis_checks, projection_checks};
 
 typedef struct {
     Device *device;

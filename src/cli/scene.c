@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { RGB_BYTES = 3, TALLEST_SCREEN_WIDTHS = 3 };
+enum { RGB_BYTES = 3, TALLEST_SCREEN_WIDTHS = 3, LONG_PAGE_PX = 1200 };
 
 static int lesser(int a, int b) {
     return a < b ? a : b;
@@ -70,7 +70,8 @@ void scene_describe(const Scene *scene, char text[SCENE_DESCRIPTION_BYTES]) {
     if (scene->info.had_transparency)
         snprintf(background, sizeof background, ", transparency over #%06x",
                  (unsigned)scene->info.background);
-    bool is_long = scene->image.height > TALLEST_SCREEN_WIDTHS * scene->image.width;
+    bool is_long = scene->image.height > TALLEST_SCREEN_WIDTHS * scene->image.width &&
+                   scene->image.height > LONG_PAGE_PX * scene->view.density;
     snprintf(text, SCENE_DESCRIPTION_BYTES, "assumed %s%s%s", setup, background,
              is_long ? ", and all of a long page in view (see --viewport)" : "");
 }

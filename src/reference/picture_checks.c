@@ -1,31 +1,11 @@
 /* Twins of cl/view/rings.cl and blur.cl, on levels from 0 to 255. Errors are in levels. */
 #include "models/model.h"
-#include "reference/field.h"
+#include "reference/picture.h"
 #include "reference/view_checks.h"
 #include "vision/rings.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-static Field random_picture(Device *device, Random *random, int width, int height, Picture *picture) {
-    Field field = field_create(device, width, height, 3);
-    SideeyeImage image = {width, height, device_host_alloc(device, field_count(field), 1)};
-    for (size_t i = 0; image.pixels && i < field_count(field); i++)
-        field.values[i] = image.pixels[i] = (uint8_t)random_bits(random);
-    picture_upload(device, picture, &image);
-    free(image.pixels);
-    return field;
-}
-
-static double worst_level(Device *device, const Picture *actual, Field expected) {
-    uint8_t *pixels = device_host_alloc(device, field_count(expected), 1);
-    picture_download(device, actual, pixels);
-    double worst = device_ok(device) ? 0 : INFINITY;
-    for (size_t i = 0; device_ok(device) && i < field_count(expected); i++)
-        worst = fmax(worst, fabs(pixels[i] - fmin(fmax(expected.values[i], 0), UINT8_MAX)));
-    free(pixels);
-    return worst;
-}
 
 /* A model that changes nothing leaves the fade and the switch from each ring to the next. */
 static const Buffer *unchanged(Device *device, void *model, const Ring *ring, const Buffer *window) {
