@@ -187,6 +187,36 @@ START_TEST(a_model_is_shown_true_eccentricities_on_a_wide_field) {
     buffer_release(&picture.pixels);
 }
 
+START_TEST(an_unchanged_field_comes_back_in_place) {
+    Device *device = context()->device;
+    SideeyeImage ramps = plain(255, 151, 0); // a level a pixel
+    for (int y = 0; y < ramps.height; y++)
+        for (int x = 0; x < ramps.width; x++)
+            memcpy(pixel_at(&ramps, x, y), (uint8_t[]){(uint8_t)x, (uint8_t)y, 0}, 3);
+    Projection projection = {0};
+    Picture picture = {0};
+    Picture glance = {0};
+    picture_upload(device, &picture, &ramps);
+    for (int field = 40; field <= 140; field += 50) {
+        SideeyeView view = view_of((SideeyeSetup){.field_degrees = field}, ramps.width, ramps.height);
+        view.x = view.y = 20;
+        projection_begin(device, &projection, &picture, &view);
+        SideeyeImage back = plain(projection.shown->width, projection.shown->height, 0);
+        picture_download(device, projection.shown, back.pixels);
+        picture_upload(device, &projection.seen, &back);
+        sideeye_image_free(&back);
+        projection_end(device, &projection, &picture, &glance);
+        back = plain(ramps.width, ramps.height, 0);
+        picture_download(device, &glance, back.pixels);
+        ck_assert_double_lt(mean_difference(&ramps, back), 0.1);
+    }
+    assert_device_ok(device);
+    projection_release(&projection);
+    buffer_release(&picture.pixels);
+    buffer_release(&glance.pixels);
+    sideeye_image_free(&ramps);
+}
+
 /* Such a fovea is an ellipse, larger than the same angle at the centre. */
 START_TEST(the_fovea_is_exact_out_to_its_true_angle) {
     SideeyeModel *model = open_model("disarray");
@@ -306,7 +336,7 @@ Suite *test_suite(void) {
                                                  a_setup_gives_scale_and_fovea, wrong_setups_are_refused,
                                                  eccentricities_and_rings_are_true_angles,
                                                  a_model_is_shown_true_eccentricities_on_a_wide_field,
-                                                 the_fovea_is_exact_out_to_its_true_angle,
+                                                 an_unchanged_field_comes_back_in_place, the_fovea_is_exact_out_to_its_true_angle,
                                                  flat_stays_flat_at_any_size_field_and_fixation,
                                                  a_dense_picture_gives_the_view_of_its_twin,
                                                  a_new_picture_or_density_replaces_the_twin,

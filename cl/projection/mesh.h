@@ -2,6 +2,7 @@
 #ifndef SIDEEYE_CL_MESH_H
 #define SIDEEYE_CL_MESH_H
 
+#define RUN_PX 8   /* a work-item's; a mesh's step is a multiple of it */
 #define MAX_TAPS 4 /* along each side of a pixel's footprint */
 
 /* In the model's pixels: beyond the fovea, the picture's own finer detail fades out over this distance. */

@@ -18,12 +18,30 @@ static inline void store_pixel(global uchar *picture, int index, float4 levels) 
     picture[3 * index + 2] = rounded.z;
 }
 
-/* Catmull-Rom weights of four samples around a point at `t` between the middle two. */
-static inline float4 cubic_weights(float t) {
-    return (((float4)(-0.5f, 1.5f, -1.5f, 0.5f) * t + (float4)(1, -2.5f, 2, -0.5f)) * t +
-            (float4)(-0.5f, 0, 0.5f, 0)) *
-               t +
-           (float4)(0, 1, 0, 0);
+/* A work-item has RUN_PX neighbours in a row, and finds their places and weights together. Each pixel alone
+ * would leave a CPU waiting on one long chain of results. */
+typedef struct {
+    float8 x, y;
+} Places;
+
+#define RUN_OFFSETS ((float8)(0, 1, 2, 3, 4, 5, 6, 7))
+
+/* For each place along one axis: the sample at or before it, and Catmull-Rom weights from the one before
+ * that. */
+typedef struct {
+    int first[RUN_PX];
+    float weights[4][RUN_PX];
+} Taps;
+
+static inline void find_taps(float8 place, int side, Taps *taps) {
+    place = BETWEEN(place - 0.5f, (float8)0, (float8)(side - 1));
+    int8 first = convert_int8(place);
+    float8 t = place - convert_float8(first);
+    vstore8(first, 0, taps->first);
+    vstore8(((1 - 0.5f * t) * t - 0.5f) * t, 0, taps->weights[0]);
+    vstore8((1.5f * t - 2.5f) * t * t + 1, 0, taps->weights[1]);
+    vstore8(((2 - 1.5f * t) * t + 0.5f) * t, 0, taps->weights[2]);
+    vstore8((0.5f * t - 0.5f) * t * t, 0, taps->weights[3]);
 }
 
 /* Four neighbours from `left` on, packed. Beyond the edge, the edge repeats. */
@@ -36,48 +54,44 @@ static inline uchar16 load_run(global const uchar *row, int width, int left) {
                      vload3(0, row + x.s3), (uchar4)0);
 }
 
-/* Bicubic, held within the four nearest pixels so that edges get no halo. */
-static inline __attribute__((always_inline)) float4 colour_at(global const uchar *picture, int width,
-                                                              int height, float2 at) {
-    float x = BETWEEN(at.x - 0.5f, 0.0f, width - 1.0f), y = BETWEEN(at.y - 0.5f, 0.0f, height - 1.0f);
-    int left = (int)x, top = (int)y;
-    uchar16 a = load_run(picture + 3 * width * MOST(top - 1, 0), width, left - 1);
-    uchar16 b = load_run(picture + 3 * width * top, width, left - 1);
-    uchar16 c = load_run(picture + 3 * width * LEAST(top + 1, height - 1), width, left - 1);
-    uchar16 d = load_run(picture + 3 * width * LEAST(top + 2, height - 1), width, left - 1);
-    float4 down = cubic_weights(y - top), across = cubic_weights(x - left);
-    float16 run = convert_float16(a) * down.s0 + convert_float16(b) * down.s1 + convert_float16(c) * down.s2 +
-                  convert_float16(d) * down.s3;
-    float4 colour =
-        run.s0123 * across.s0 + run.s3456 * across.s1 + run.s6789 * across.s2 + run.s9abc * across.s3;
+/* Bicubic at the `i`th place, held within the four nearest pixels so that edges get no halo. */
+static inline __attribute__((always_inline)) float4 colour_at(global const uchar *picture, const Mesh *mesh,
+                                                              const Taps *across, const Taps *down, int i) {
+    int width = mesh->other_width, last = mesh->other_height - 1, left = across->first[i] - 1,
+        top = down->first[i];
+    uchar16 a = load_run(picture + 3 * width * MOST(top - 1, 0), width, left);
+    uchar16 b = load_run(picture + 3 * width * top, width, left);
+    uchar16 c = load_run(picture + 3 * width * LEAST(top + 1, last), width, left);
+    uchar16 d = load_run(picture + 3 * width * LEAST(top + 2, last), width, left);
+    float16 run = (convert_float16(a) * down->weights[0][i] + convert_float16(b) * down->weights[1][i]) +
+                  (convert_float16(c) * down->weights[2][i] + convert_float16(d) * down->weights[3][i]);
+    float4 colour = (run.s0123 * across->weights[0][i] + run.s3456 * across->weights[1][i]) +
+                    (run.s6789 * across->weights[2][i] + run.s9abc * across->weights[3][i]);
     uchar16 low = LEAST(b, c), high = MOST(b, c);
     float4 least = convert_float4(LEAST(low.s3456, low.s6789)),
            most = convert_float4(MOST(high.s3456, high.s6789));
     return BETWEEN(colour, least, most);
 }
 
-/* Where a pixel lies in the other picture: its centre, and its sides there. */
+/* Where a run of pixels lies in the other picture: their centres, and the sides of one of them. */
 typedef struct {
-    float2 centre, across, down;
+    Places centres;
+    float2 across, down;
 } Footprint;
 
-static inline Footprint footprint_of(global const float2 *nodes, const Mesh *mesh, int x, int y) {
-    float per_px = 1.0f / mesh->step;
-    float2 cells = (float2)(x + 0.5f, y + 0.5f) * per_px;
-    int column = (int)cells.x, row = (int)cells.y;
-    float2 within = cells - (float2)(column, row);
-    global const float2 *above = nodes + row * mesh->columns + column, *below = above + mesh->columns;
-    float2 upper = above[1] - above[0], lower = below[1] - below[0];
-    float2 top = above[0] + upper * within.x, down = below[0] + lower * within.x - top;
-    return (Footprint){top + down * within.y, (upper + (lower - upper) * within.y) * per_px, down * per_px};
-}
-
-static inline float norm(float2 v) {
-    return sqrt(v.x * v.x + v.y * v.y);
+static inline Footprint footprint_of(global const float2 *nodes, const Mesh *mesh, int run, int y) {
+    global const float2 *above = nodes + y / mesh->step * mesh->columns + run * RUN_PX / mesh->step,
+                        *below = above + mesh->columns;
+    float share = (y % mesh->step + 0.5f) / mesh->step;
+    float2 left = above[0] + (below[0] - above[0]) * share, right = above[1] + (below[1] - above[1]) * share;
+    float2 across = (right - left) / mesh->step;
+    float8 x = run * RUN_PX % mesh->step + 0.5f + RUN_OFFSETS;
+    return (Footprint){
+        {left.x + across.x * x, left.y + across.y * x}, across, (below[0] - above[0]) / mesh->step};
 }
 
 static inline int taps_along(float2 side) {
-    float taps = norm(side) + 0.5f;
+    float taps = sqrt(side.x * side.x + side.y * side.y) + 0.5f;
     return (int)BETWEEN(taps, 1.0f, MAX_TAPS);
 }
 
@@ -98,43 +112,59 @@ kernel void shrink(global const uchar *picture, global uchar *twin, int width, i
     store_pixel(twin, y * twin_width + x, sum / ((right - left) * (bottom - top)));
 }
 
-/* Each pixel is the mean of its footprint in the picture. Outside the picture one tap is enough. */
+/* Each pixel is the mean of its footprint in the picture. For a run outside the picture one tap is enough. */
 kernel void project(global const uchar *picture, global const float2 *nodes, global uchar *field, Mesh mesh) {
-    int x = get_global_id(0), y = get_global_id(1);
-    if (x >= mesh.width || y >= mesh.height)
+    int run = get_global_id(0), y = get_global_id(1), count = LEAST(RUN_PX, mesh.width - run * RUN_PX);
+    if (count <= 0 || y >= mesh.height)
         return;
-    Footprint foot = footprint_of(nodes, &mesh, x, y);
-    bool inside = foot.centre.x >= 0 && foot.centre.x <= mesh.other_width && foot.centre.y >= 0 &&
-                  foot.centre.y <= mesh.other_height;
+    Footprint foot = footprint_of(nodes, &mesh, run, y);
+    Places at = foot.centres;
+    bool inside =
+        any(at.x >= 0 & at.x <= (float)mesh.other_width & at.y >= 0 & at.y <= (float)mesh.other_height);
     int columns = inside ? taps_along(foot.across) : 1, rows = inside ? taps_along(foot.down) : 1;
-    float4 sum = 0;
+    float4 sums[RUN_PX] = {0};
     for (int row = 0; row < rows; row++)
-        for (int column = 0; column < columns; column++)
-            sum += colour_at(picture, mesh.other_width, mesh.other_height,
-                             foot.centre + foot.across * ((column + 0.5f) / columns - 0.5f) +
-                                 foot.down * ((row + 0.5f) / rows - 0.5f));
-    store_pixel(field, y * mesh.width + x, sum / (columns * rows));
+        for (int column = 0; column < columns; column++) {
+            float2 offset =
+                foot.across * ((column + 0.5f) / columns - 0.5f) + foot.down * ((row + 0.5f) / rows - 0.5f);
+            Taps across, down;
+            find_taps(at.x + offset.x, mesh.other_width, &across);
+            find_taps(at.y + offset.y, mesh.other_height, &down);
+            for (int i = 0; i < count; i++)
+                sums[i] += colour_at(picture, &mesh, &across, &down, i);
+        }
+    float share = 1.0f / (columns * rows);
+    for (int i = 0; i < count; i++)
+        store_pixel(field, y * mesh.width + run * RUN_PX + i, sums[i] * share);
 }
 
-/* The model turned `shown` into `seen`. Maps that back onto the picture, and near the fovea adds the detail
- * that `shown` lacked. A negative `fovea` is none. */
+/* Adds what the model's input lacked of the picture's own colour, unless the model has changed the place. */
+static inline float4 with_detail(float4 own, float4 before, float4 after, float beyond) {
+    float4 change = (after - before) * (after - before);
+    float kept = 1 - sqrt((change.x + change.y + change.z) / 3) / DETAIL_GONE_LEVELS;
+    return beyond <= FOVEA_MARGIN_PX
+               ? own
+               : after + (own - before) * (MOST(kept, 0.0f) * (1 - beyond / DETAIL_FADE_PX));
+}
+
+/* The model turned `shown` into `seen`. Maps that back onto the picture. A negative `fovea` is none. */
 kernel void restore(global const uchar *picture, global const uchar *shown, global const uchar *seen,
                     global const float2 *nodes, global uchar *glance, Mesh mesh, float gaze_x, float gaze_y,
                     float fovea) {
-    int x = get_global_id(0), y = get_global_id(1), index = y * mesh.width + x;
-    if (x >= mesh.width || y >= mesh.height)
+    int run = get_global_id(0), y = get_global_id(1), count = LEAST(RUN_PX, mesh.width - run * RUN_PX);
+    if (count <= 0 || y >= mesh.height)
         return;
-    float2 at = footprint_of(nodes, &mesh, x, y).centre;
-    float beyond = fovea < 0 ? INFINITY : norm(at - (float2)(gaze_x, gaze_y)) - fovea;
-    float4 colour = colour_at(seen, mesh.other_width, mesh.other_height, at);
-    if (beyond < DETAIL_FADE_PX) {
-        float4 own = load_pixel(picture, index);
-        float4 before = colour_at(shown, mesh.other_width, mesh.other_height, at);
-        float4 change = colour - before;
-        float kept = 1 - sqrt((change.x * change.x + change.y * change.y + change.z * change.z) / 3) /
-                             DETAIL_GONE_LEVELS;
-        colour += (own - before) * (MOST(kept, 0.0f) * (1 - beyond / DETAIL_FADE_PX));
-        colour = beyond <= FOVEA_MARGIN_PX ? own : colour;
+    Places at = footprint_of(nodes, &mesh, run, y).centres;
+    Taps across, down;
+    find_taps(at.x, mesh.other_width, &across);
+    find_taps(at.y, mesh.other_height, &down);
+    float beyond[RUN_PX];
+    vstore8(sqrt((at.x - gaze_x) * (at.x - gaze_x) + (at.y - gaze_y) * (at.y - gaze_y)) - fovea, 0, beyond);
+    for (int i = 0, index = y * mesh.width + run * RUN_PX; i < count; i++, index++) {
+        float4 colour = colour_at(seen, &mesh, &across, &down, i);
+        if (fovea >= 0 && beyond[i] < DETAIL_FADE_PX)
+            colour = with_detail(load_pixel(picture, index), colour_at(shown, &mesh, &across, &down, i),
+                                 colour, beyond[i]);
+        store_pixel(glance, index, colour);
     }
-    store_pixel(glance, index, colour);
 }

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { CHANNELS = 3, MESH_STEP_PX = 8 };
+enum { CHANNELS = 3, MESH_STEP_PX = 2 * RUN_PX };
 
 typedef struct {
     Point origin, across, down;
@@ -79,8 +79,11 @@ static int taps_along(Point side) {
 }
 
 static void project_pixel(Field picture, const Affine *map, int x, int y, float *pixel) {
-    Point centre = apply(map, (Point){x + 0.5, y + 0.5});
-    bool inside = centre.x >= 0 && centre.x <= picture.width && centre.y >= 0 && centre.y <= picture.height;
+    bool inside = false;
+    for (int i = 0; i < RUN_PX; i++) {
+        Point at = apply(map, (Point){x - x % RUN_PX + i + 0.5, y + 0.5});
+        inside |= at.x >= 0 && at.x <= picture.width && at.y >= 0 && at.y <= picture.height;
+    }
     int columns = inside ? taps_along(map->across) : 1;
     int rows = inside ? taps_along(map->down) : 1;
     for (int row = 0; row < rows; row++)

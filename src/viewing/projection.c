@@ -8,6 +8,7 @@ enum { OUTLINE_STEPS = 32, FIELD_SIZE_STEP_PX = 16, MAX_MESH_STEP_PX = 32 };
 
 /* Within this angle of the centre, a degree is at most 7% longer than at the centre. */
 static const double NARROW_DEGREES = 15;
+static const double MIN_PX_PER_RADIAN = 192; /* in a coarser field, a mesh's cells would span too much */
 static const double FIELD_SLACK = 1.01; /* for the fixations between those that are tried */
 
 /* The azimuthal equidistant projection about the fixation, at the scale of the twin's centre. */
@@ -49,7 +50,7 @@ static Point field_to_twin(const void *opaque, Point point) {
 /* With the picture's middle at (0, 0). */
 static Chart chart_of(const Picture *picture, const SideeyeView *view) {
     Chart chart = {.eye = eye_of(view), .density = view_density(view)};
-    chart.px_per_radian = chart.eye.distance_px / chart.density;
+    chart.px_per_radian = fmax(chart.eye.distance_px / chart.density, MIN_PX_PER_RADIAN);
     Point middle = picture_to_field(&chart, (Point){picture->width / 2.0, picture->height / 2.0});
     chart.gaze = (Point){-middle.x, -middle.y};
     return chart;
@@ -93,7 +94,7 @@ static void size_field(Device *device, const Picture *picture, const SideeyeView
 
 /* Keeps a mesh within about a tenth of a pixel of its map. */
 static int mesh_step(double px_per_radian) {
-    return clamp_int((int)(sqrt(px_per_radian) / 2), 1, MAX_MESH_STEP_PX);
+    return clamp_int((int)(sqrt(px_per_radian) / 2), RUN_PX, MAX_MESH_STEP_PX) / RUN_PX * RUN_PX;
 }
 
 static void show_true_angles(Device *device, Projection *projection, const Picture *picture,
@@ -105,12 +106,13 @@ static void show_true_angles(Device *device, Projection *projection, const Pictu
     chart.gaze.y += field->height / 2.0;
     int step = mesh_step(chart.px_per_radian);
     warp_plan(device, &projection->outward, field, projection->shown, step, field_to_twin, &chart);
-    warp_plan(device, &projection->back, picture, field, (int)(step * chart.density), picture_to_field,
-              &chart);
+    warp_plan(device, &projection->back, picture, field, step * (int)chart.density, picture_to_field, &chart);
     warp_project(device, &projection->outward, projection->shown, field);
     projection->shown = field;
     projection->view.x = chart.gaze.x;
     projection->view.y = chart.gaze.y;
+    projection->view.pixels_per_degree = chart.px_per_radian * DEGREE;
+    projection->view.fovea_px = view->fovea_px * chart.px_per_radian / chart.eye.distance_px;
 }
 
 void projection_forget(Projection *projection) {

@@ -40,15 +40,15 @@ void warp_shrink(Device *device, const Picture *picture, double density, Picture
 }
 
 void warp_project(Device *device, const Warp *warp, const Picture *picture, Picture *field) {
-    LAUNCH(device, "projection/project", grid_2d(field->width, field->height), MEMORY(&picture->pixels),
-           MEMORY(&warp->nodes), MEMORY(&field->pixels), STRUCT(warp->mesh));
+    LAUNCH(device, "projection/project", grid_2d(divide_up(field->width, RUN_PX), field->height),
+           MEMORY(&picture->pixels), MEMORY(&warp->nodes), MEMORY(&field->pixels), STRUCT(warp->mesh));
 }
 
 void warp_restore(Device *device, const Warp *warp, const Picture *picture, const Picture *shown,
                   const Picture *seen, const SideeyeView *view, Picture *glance) {
     picture_resize(device, glance, picture->width, picture->height);
-    LAUNCH(device, "projection/restore", grid_2d(picture->width, picture->height), MEMORY(&picture->pixels),
-           MEMORY(&shown->pixels), MEMORY(&seen->pixels), MEMORY(&warp->nodes), MEMORY(&glance->pixels),
-           STRUCT(warp->mesh), FLOAT((float)view->x), FLOAT((float)view->y),
+    LAUNCH(device, "projection/restore", grid_2d(divide_up(picture->width, RUN_PX), picture->height),
+           MEMORY(&picture->pixels), MEMORY(&shown->pixels), MEMORY(&seen->pixels), MEMORY(&warp->nodes),
+           MEMORY(&glance->pixels), STRUCT(warp->mesh), FLOAT((float)view->x), FLOAT((float)view->y),
            FLOAT(view->uniform_px > 0 ? -1 : (float)view->fovea_px));
 }

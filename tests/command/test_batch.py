@@ -72,6 +72,12 @@ def test_a_bad_model_is_reported_once():
     assert "mine" in refusal("foveate", "in", "-o", "out/", "--model", "mine", status=1)
 
 
+def test_a_view_that_the_model_refuses_is_reported_once():
+    for i in range(5):
+        make_picture(f"in/{i}.png")
+    assert "needs a fixation" in refusal(*BLUR, "in", "-o", "out/", "--uniform", "99", status=2)
+
+
 @pytest.mark.parametrize("inputs", ["x", "x/a.png y/a.png", "y x/a.jpg"])
 def test_two_inputs_never_land_on_one_output(inputs):
     for name in ("x/0.png", "x/a.png", "x/a.jpg", "y/a.png"):
