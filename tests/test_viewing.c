@@ -332,13 +332,13 @@ START_TEST(a_moving_gaze_keeps_one_field_and_does_not_flicker) {
 }
 
 Suite *test_suite(void) {
-    return suite_of("viewing", (const TTest *[]){kernels_match_their_twins, the_default_is_the_papers,
-                                                 a_setup_gives_scale_and_fovea, wrong_setups_are_refused,
-                                                 eccentricities_and_rings_are_true_angles,
-                                                 a_model_is_shown_true_eccentricities_on_a_wide_field,
-                                                 an_unchanged_field_comes_back_in_place, the_fovea_is_exact_out_to_its_true_angle,
-                                                 flat_stays_flat_at_any_size_field_and_fixation,
-                                                 a_dense_picture_gives_the_view_of_its_twin,
-                                                 a_new_picture_or_density_replaces_the_twin,
-                                                 a_moving_gaze_keeps_one_field_and_does_not_flicker, NULL});
+    return suite_of(
+        "viewing",
+        (const TTest *[]){
+            kernels_match_their_twins, the_default_is_the_papers, a_setup_gives_scale_and_fovea,
+            wrong_setups_are_refused, eccentricities_and_rings_are_true_angles,
+            a_model_is_shown_true_eccentricities_on_a_wide_field, an_unchanged_field_comes_back_in_place,
+            the_fovea_is_exact_out_to_its_true_angle, flat_stays_flat_at_any_size_field_and_fixation,
+            a_dense_picture_gives_the_view_of_its_twin, a_new_picture_or_density_replaces_the_twin,
+            a_moving_gaze_keeps_one_field_and_does_not_flicker, NULL});
 }

@@ -9,7 +9,7 @@ enum { OUTLINE_STEPS = 32, FIELD_SIZE_STEP_PX = 16, MAX_MESH_STEP_PX = 32 };
 /* Within this angle of the centre, a degree is at most 7% longer than at the centre. */
 static const double NARROW_DEGREES = 15;
 static const double MIN_PX_PER_RADIAN = 192; /* in a coarser field, a mesh's cells would span too much */
-static const double FIELD_SLACK = 1.01; /* for the fixations between those that are tried */
+static const double FIELD_SLACK = 1.01;      /* for the fixations between those that are tried */
 
 /* The azimuthal equidistant projection about the fixation, at the scale of the twin's centre. */
 typedef struct {

@@ -58,7 +58,7 @@ def test_the_hash_follows_the_weights():
     weights = bytearray((ROOT / "weights/fast.safetensors").read_bytes())
     Path("same.safetensors").write_bytes(weights)
     weights[-4] ^= 1
-    Path("other.safetensors").write_bytes(weights)
+    Path("other.safetensors").write_bytes(weights.replace(b"sideeye.checksum", b"outdated_summary"))
     models = ("fast", "same.safetensors", "other.safetensors", "blur")
     built_in, same, other, none = (record(output(model=model))["weights"] for model in models)
     assert built_in == same != other
@@ -109,7 +109,9 @@ def test_a_dense_screenshot_gives_the_view_of_its_twin(density):
 def test_a_viewport_gives_the_view_of_its_crop(viewport, box):
     Image.open(make_picture("a.png", 200, 1400)).crop(box).save("crop.png")
     options = ("--at", "20,50%", "--screen", "phone")
-    assert output("--viewport", viewport, *options).tobytes() == output(*options, picture="crop.png").tobytes()
+    assert (
+        output("--viewport", viewport, *options).tobytes() == output(*options, picture="crop.png").tobytes()
+    )
 
 
 def test_a_long_page_asks_for_a_viewport():
