@@ -113,21 +113,27 @@ START_TEST(a_setup_gives_scale_and_fovea) {
 }
 
 START_TEST(wrong_setups_are_refused) {
-    const SideeyeSetup wrong[] = {{.screen_width_cm = 30},
-                                  {.distance_cm = 50},
-                                  {.preset = 5},
-                                  {.preset = SIDEEYE_PRESET_CAR, .field_degrees = 60},
-                                  {.field_degrees = 60, .pixels_per_degree = 30},
-                                  {.field_degrees = 180},
-                                  {.pixels_per_degree = -1},
-                                  {.pixels_per_degree = 1e9},
-                                  {.fovea = NAN},
-                                  {.density = 0.5},
-                                  {.density = 5},
-                                  {.fovea_unit = 3}};
+    const struct {
+        SideeyeSetup setup;
+        const char *cause;
+    } wrong[] = {{{.screen_width_cm = 30}, "both"},
+                 {{.distance_cm = 50}, "both"},
+                 {{.preset = 5}, "unknown"},
+                 {{.preset = SIDEEYE_PRESET_CAR, .field_degrees = 60}, "only one"},
+                 {{.field_degrees = 60, .pixels_per_degree = 30}, "only one"},
+                 {{.field_degrees = 180}, "under 160"},
+                 {{.pixels_per_degree = -1}, "negative"},
+                 {{.pixels_per_degree = 1e9}, "a degree"},
+                 {{.fovea = NAN}, "finite"},
+                 {{.density = 0.5}, "density"},
+                 {{.density = 5}, "density"},
+                 {{.fovea_unit = 3}, "unknown"}};
     SideeyeView view;
-    for (int i = 0; i < COUNT_OF(wrong); i++)
-        ck_assert_int_eq(sideeye_setup_view(&wrong[i], 99, 99, &view, NULL), SIDEEYE_ERROR_ARGUMENT);
+    SideeyeError error;
+    for (int i = 0; i < COUNT_OF(wrong); i++) {
+        ck_assert_int_eq(sideeye_setup_view(&wrong[i].setup, 99, 99, &view, &error), SIDEEYE_ERROR_ARGUMENT);
+        ck_assert_msg(strstr(error.message, wrong[i].cause), "%s", error.message);
+    }
     ck_assert_int_eq(sideeye_setup_view(&CAMERA, 100, 3000, &view, NULL), SIDEEYE_ERROR_LIMIT);
 }
 
