@@ -81,11 +81,16 @@ START_TEST(a_file_cut_anywhere_is_refused) {
 }
 
 START_TEST(other_files_are_named) {
-    const char files[][2][24] = {
-        {"RIFF\0\0\0\0WEBPVP8 ", "WebP"}, {"GIF89a", "GIF"},   {"\0\0\0\30ftypheic", "HEIC"},
-        {"\0\0\0\30ftypavif", "AVIF"},    {"%PDF-1.7", "PDF"}, {"<svg xmlns=", "SVG"},
-        {"<?xml version", "SVG"},         {"MM\0*", "TIFF"},   {"<!DOCTYPE html>", "HTML"},
-        {"hello", "not a PNG, JPEG or WebP"}};
+    const char files[][2][24] = {{"RIFF\0\0\0\0WEBPVP8 ", "WebP"},
+                                 {"GIF89a", "GIF"},
+                                 {"\0\0\0\30ftypheic", "HEIC"},
+                                 {"\0\0\0\30ftypavif", "AVIF"},
+                                 {"%PDF-1.7", "PDF"},
+                                 {"<svg xmlns=", "SVG"},
+                                 {"<?xml version", "SVG"},
+                                 {"MM\0*", "TIFF"},
+                                 {"<!DOCTYPE html>", "HTML"},
+                                 {"hello", "not a PNG, JPEG or WebP"}};
     for (int i = 0; i < COUNT_OF(files); i++)
         assert_refused(files[i][0], sizeof files[i][0], SIDEEYE_ERROR_FORMAT, files[i][1]);
     assert_refused("", 0, SIDEEYE_ERROR_FORMAT, "empty");
