@@ -1,37 +1,20 @@
-"""As much of libsideeye as runs a network alone."""
+"""What the benchmarks need of libsideeye: the examples' binding, and a network alone."""
 
 import ctypes
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+sys.path.append(str(Path(__file__).resolve().parents[1] / "examples"))
+from sideeye import Viewer, call, open_context
+
+__all__ = ["Array", "Viewer", "open_network"]
+
 Array = NDArray[np.float32]
-
-GEMMS = ("auto", "clblast", "builtin")
-
-
-class Settings(ctypes.Structure):
-    _fields_ = (
-        ("device", ctypes.c_int),
-        ("gemm", ctypes.c_int),
-        ("kernels", ctypes.c_int),
-        ("notice", ctypes.c_void_p),
-        ("user", ctypes.c_void_p),
-    )
-
-
-class Error(ctypes.Structure):
-    _fields_ = (("status", ctypes.c_int), ("message", ctypes.c_char * 1024))
-
-
-def call(function: Any, *arguments: Any) -> None:
-    error = Error()
-    if function(*arguments, ctypes.byref(error)):
-        raise RuntimeError(error.message.decode())
 
 
 @contextmanager
@@ -40,8 +23,7 @@ def open_network(
 ) -> Iterator[Callable[[list[Array], Array], Array]]:
     """Yields a function that fills and returns an output. Arrays are dense: rows, columns, channels."""
     library = ctypes.CDLL(str(library_path))
-    settings = Settings(device=-1 if device is None else device, gemm=GEMMS.index(gemm))
-    context, network = ctypes.c_void_p(), ctypes.c_void_p()
+    network = ctypes.c_void_p()
 
     def run(inputs: list[Array], output: Array) -> Array:
         height, width, _ = inputs[0].shape
@@ -49,9 +31,9 @@ def open_network(
         call(library.sideeye_network_run, network, width, height, pointers, output.ctypes)
         return output
 
-    with ExitStack() as stack:
-        call(library.sideeye_open, ctypes.byref(settings), ctypes.byref(context))
-        stack.callback(library.sideeye_close, ctypes.byref(context))
+    with open_context(library, gemm, device) as context:
         call(library.sideeye_network_open, context, bytes(weights), ctypes.byref(network))
-        stack.callback(library.sideeye_network_close, ctypes.byref(network))
-        yield run
+        try:
+            yield run
+        finally:
+            library.sideeye_network_close(ctypes.byref(network))

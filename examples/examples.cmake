@@ -1,0 +1,3 @@
+add_executable(example_live examples/live.c)
+target_link_libraries(example_live PRIVATE sideeye)
+set_target_properties(example_live PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
