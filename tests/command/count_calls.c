@@ -43,7 +43,7 @@ void *realloc(void *memory, size_t size) {
 }
 
 void *dlopen(const char *path, int flags) {
-    loads++;
+    loads += !NEXT(dlopen)(path, flags | RTLD_NOLOAD); // PoCL opens a loaded kernel again for a wider grid
     return NEXT(dlopen)(path, flags);
 }
 
