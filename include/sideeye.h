@@ -68,7 +68,9 @@ SIDEEYE_API SideeyeStatus sideeye_image_decode(const void *data, size_t size, Si
 SIDEEYE_API SideeyeStatus sideeye_image_encode(const SideeyeImage *image, SideeyeFormat format, char **data,
                                                size_t *size, SideeyeError *error);
 
-/* Replaces the file at `path` whole, or leaves it as it was. A NULL path is standard output. */
+/* Replaces the file at `path` whole, or leaves it as it was. A NULL path is standard output. A process that
+ * is killed while it writes leaves a hidden file beside it, whose name fits this shell pattern. */
+#define SIDEEYE_PARTIAL_FILES ".sideeye-[0-9]*-[0-9]*.part"
 SIDEEYE_API SideeyeStatus sideeye_image_write(const char *path, const SideeyeImage *image,
                                               SideeyeFormat format, SideeyeError *error);
 
@@ -107,6 +109,19 @@ SIDEEYE_API SideeyeStatus sideeye_image_encode_with(const SideeyeImage *image, S
 SIDEEYE_API SideeyeStatus sideeye_image_write_with(const char *path, const SideeyeImage *image,
                                                    SideeyeFormat format, const SideeyeMetadata *metadata,
                                                    SideeyeError *error);
+
+typedef struct {
+    SideeyeFormat format;
+    int width, height;
+    char *comment; /* NULL if it has none; the caller releases it with free() */
+} SideeyeStoredImage;
+
+/* Describes a PNG or JPEG that was written earlier. It decodes all of it, so a damaged one fails. */
+SIDEEYE_API SideeyeStatus sideeye_image_inspect(const char *path, SideeyeStoredImage *stored,
+                                                SideeyeError *error);
+
+/* Continues `hash`, which may start at zero, over more bytes. For records; not cryptographic. */
+SIDEEYE_API uint64_t sideeye_hash(uint64_t hash, const void *data, size_t size);
 
 /* ---- Devices and contexts ---- */
 
@@ -252,7 +267,7 @@ SIDEEYE_API SideeyeStatus sideeye_model_save(const SideeyeModel *model, const ch
 SIDEEYE_API SideeyeStatus sideeye_model_check_view(const SideeyeModel *model, const SideeyeView *view,
                                                    SideeyeError *error);
 
-/* One line of JSON for SideeyeMetadata: version, model, a hash of its weights, and the view. */
+/* One line of JSON for SideeyeMetadata: version, model, hashes of its weights and kernels, and the view. */
 SIDEEYE_API SideeyeStatus sideeye_describe_glance(SideeyeModel *model, const SideeyeView *view,
                                                   char text[SIDEEYE_DESCRIPTION_BYTES], SideeyeError *error);
 

@@ -13,7 +13,7 @@ struct SideeyeModel {
     Picture picture, glance;
     Projection projection;
     SideeyeWork work;
-    uint64_t weights_hash; /* zero until it is first asked for */
+    uint64_t weights_hash, kernels_hash; /* zero until they are first asked for */
 };
 
 void model_release_pictures(SideeyeModel *model);

@@ -5,7 +5,12 @@
 #include "cli/plan.h"
 #include "cli/recipe.h"
 
-/* A bad file is reported and the rest go on; a failure of the device or the model stops them all. */
-Exit batch_run(const Plan *plan, const Recipe *recipe);
+typedef struct {
+    DeviceChoice devices;
+    bool remakes_all; /* even the outputs that are up to date */
+} BatchOptions;
+
+/* A bad file is reported and the rest go on; a failure of the model or of every device stops them all. */
+Exit batch_run(const Plan *plan, const Recipe *recipe, const BatchOptions *options);
 
 #endif

@@ -1,4 +1,5 @@
 #include "cli/batch.h"
+#include "cli/batch/shard.h"
 #include "cli/clashes.h"
 #include "cli/commands.h"
 #include "cli/mark.h"
@@ -55,13 +56,35 @@ static Exit check_recipe(const Recipe *recipe, const Watches *watches) {
     return viewing_check(&foveate_command, &recipe->viewing);
 }
 
+static Exit check_plan(const Plan *plan, const Recipe *recipe, Shard shard) {
+    if (shard.count && !plan->folder)
+        return usage_error(&foveate_command, "--shard needs a folder to write into, as in -o FOLDER/");
+    for (size_t i = 0; i < plan->count && recipe->viewing.uniform_px > 0; i++)
+        if (plan->overrides[i].has_fixation)
+            return usage_error(&foveate_command, "--uniform has no fixation, but a list gives one for %s",
+                               plan->jobs[i].input);
+    return refuse_clashes(plan, recipe->model);
+}
+
+/* Every shard checks the whole plan, since outputs of different shards can clash too. */
+static Exit carry_out(Plan *plan, const Recipe *recipe, Shard shard, const BatchOptions *options) {
+    Exit status = check_plan(plan, recipe, shard);
+    if (status)
+        return status;
+    if (shard.count)
+        shard_keep(plan, shard);
+    return batch_run(plan, recipe, options);
+}
+
 static Exit run(char **arguments) {
     const char *output = NULL;
     int format = FORMAT_NOT_GIVEN;
     Recipe recipe = {.synthesis = sideeye_default_synthesis(), .seeds = 1};
     Watches watches;
     ViewingOptions groups = viewing_options(&recipe.viewing);
-    DeviceOptions device = device_options(&recipe.settings);
+    Shard shard = {0};
+    BatchOptions batch = {0};
+    DeviceOptions device = many_device_options(&recipe.settings, &batch.devices);
     const Option first[] = {
         {"output", "OUT|DIR/", &text_value, &output,
          .help = "a .png or .jpg file, a folder, or - for standard output", .letter = 'o'},
@@ -88,8 +111,13 @@ static Exit run(char **arguments) {
                          .low = SIDEEYE_MIN_POOLING_RATE, .high = SIDEEYE_MAX_POOLING_RATE}),
         {0},
     };
-    const Option *tables[] = {first,        groups.setup, groups.viewport, groups.background, model,
-                              device.table, NULL};
+    const Option many[] = {
+        shard_option(&shard),
+        {"force", NULL, &flag_value, &batch.remakes_all, .help = "remake a folder's up-to-date outputs too"},
+        {0},
+    };
+    const Option *tables[] = {first, groups.setup, groups.viewport, groups.background,
+                              model, many,         device.table,    NULL};
     Operands inputs;
     if (!options_parse(&foveate_command, tables, arguments, &inputs))
         return inputs.status;
@@ -101,9 +129,7 @@ static Exit run(char **arguments) {
     Plan plan;
     Exit status = plan_make(&inputs, output, format, &plan);
     if (!status)
-        status = refuse_clashes(&plan, recipe.model);
-    if (!status)
-        status = batch_run(&plan, &recipe);
+        status = carry_out(&plan, &recipe, shard, &batch);
     plan_free(&plan);
     return status;
 }
@@ -113,7 +139,8 @@ const Command foveate_command = {
     .summary = "Show what a person takes in of a picture at one glance",
     .synopsis = "IN... -o OUT|DIR/ [OPTIONS]",
     .details =
-        "Each IN is a PNG, JPEG or WebP file, a folder of them, or - for standard input.\n"
+        "Each IN is a PNG, JPEG or WebP file, a folder of them, - for standard input, or a CSV list with\n"
+        "the columns picture, x, y and seed. A rerun into a folder makes only what is missing or stale.\n"
         "Pixels are the file's own, also in a 2x screenshot, and count from the viewport's corner.\n"
         "\n"
         "Examples:\n"
@@ -121,6 +148,7 @@ const Command foveate_command = {
         "  " PROGRAM " foveate page@2x.png --screen laptop --viewport 2880x1800 --seeds 4 -o sheet.png\n"
         "  " PROGRAM " foveate dashcam.jpg --fov 100 --at 20deg,15deg --mark -o glance.jpg\n"
         "  " PROGRAM " foveate designs/ --at 50%,20% --format jpg -o glances/\n"
+        "  " PROGRAM " foveate trials.csv --device all --shard 0/8 -o stimuli/\n"
         "  " PROGRAM " foveate photo.jpg --model ttm --uniform 240 -o mongrel.png\n"
         "  " PROGRAM " foveate - --model blur -o - < photo.jpg > blurred.png\n",
     .min_operands = 1,

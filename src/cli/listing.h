@@ -12,9 +12,9 @@ typedef struct {
     bool is_complete;   /* every folder could be read */
 } Listing;
 
-/* Sorts by bytes, so that the order is the same on every machine. Follows links. Leaves out hidden entries
- * and the subfolder `excluded`, which may be NULL. Reports a folder that it cannot read, and finding no
- * pictures. */
+/* Sorts by bytes, so that the order is the same on every machine. Follows links, but not back up. Leaves out
+ * hidden entries and the subfolder `excluded`, which may be NULL. Reports a folder that it cannot read, and
+ * finding no pictures. */
 Listing list_pictures(const char *folder, const char *excluded);
 void listing_free(Listing *listing);
 

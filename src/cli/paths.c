@@ -39,6 +39,10 @@ bool path_is_picture(const char *path) {
     return path_format(path, &format) || strcasecmp(path_extension(path), ".webp") == 0;
 }
 
+bool path_is_list(const char *path) {
+    return strcasecmp(path_extension(path), ".csv") == 0 || strcasecmp(path_extension(path), ".tsv") == 0;
+}
+
 char *path_join(const char *folder, const char *name) {
     return text_format("%s%s%s", folder, *path_name(folder) ? "/" : "", name);
 }
@@ -48,7 +52,7 @@ bool path_is_folder(const char *path) {
     return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
 }
 
-static char *parent_of(const char *path) {
+char *path_parent(const char *path) {
     int length = (int)(path_name(path) - path);
     while (length > 1 && path[length - 1] == '/')
         length--;
@@ -61,13 +65,13 @@ char *path_resolve(const char *path) {
         return text_format("%s", real);
     if (strcmp(path, ".") == 0) // the working folder is gone
         return text_format(".");
-    char *parent = parent_of(path);
+    char *parent = path_parent(path);
     char *folder = path_resolve(parent);
     free(parent);
     const char *name = path_name(path);
     if (!*name || strcmp(name, ".") == 0)
         return folder;
-    char *joined = strcmp(name, "..") == 0 ? parent_of(folder) : path_join(folder, name);
+    char *joined = strcmp(name, "..") == 0 ? path_parent(folder) : path_join(folder, name);
     free(folder);
     char *resolved = text_format("%s", realpath(joined, real) ? real : joined); // ".." may lead back to links
     free(joined);
@@ -87,7 +91,7 @@ static Exit check_existing_folder(const char *folder) {
 }
 
 static Exit check_parent(const char *path, Exit (*check)(const char *folder)) {
-    char *parent = parent_of(path);
+    char *parent = path_parent(path);
     Exit status = check(parent);
     free(parent);
     return status;
@@ -108,7 +112,7 @@ Exit path_check_folder(const char *folder) {
 }
 
 Exit path_make_folders(const char *path) {
-    char *folder = parent_of(path);
+    char *folder = path_parent(path);
     Exit status = EXIT_DONE;
     if (!path_is_folder(folder) && strcmp(folder, ".") != 0) {
         status = path_make_folders(folder);

@@ -17,6 +17,10 @@ bool path_format(const char *path, SideeyeFormat *format);
 /* True if the extension is that of a picture that can be read. */
 bool path_is_picture(const char *path);
 
+/* True if the extension is that of a list of pictures. */
+bool path_is_list(const char *path);
+
+char *path_parent(const char *path);
 char *path_join(const char *folder, const char *name);
 bool path_is_folder(const char *path);
 

@@ -16,6 +16,8 @@ static bool is_stream(const char *path) {
 
 static void add_job(Plan *plan, const char *input, const char *output) {
     plan->jobs = make_room(plan->jobs, plan->count, sizeof *plan->jobs);
+    plan->overrides = make_room(plan->overrides, plan->count, sizeof *plan->overrides);
+    plan->overrides[plan->count] = (Override){0};
     plan->jobs[plan->count++] =
         (Job){input ? text_format("%s", input) : NULL, output ? text_format("%s", output) : NULL};
 }
@@ -47,14 +49,34 @@ static Exit plan_one_file(const char *input, const char *output, int format, Pla
     return status ? status : path_check_file(output);
 }
 
+static void add_named(Plan *plan, const char *input, const char *name) {
+    char *output = path_join(plan->folder, name);
+    add_job(plan, input, output);
+    free(output);
+}
+
 /* `name` is the part of `input` that the output folder mirrors. */
 static void add_to_folder(Plan *plan, const char *input, const char *name) {
     char *renamed =
         text_format("%.*s.%s", (int)(path_extension(name) - name), name, extensions[plan->format]);
-    char *output = path_join(plan->folder, renamed);
-    add_job(plan, input, output);
-    free(output);
+    add_named(plan, input, renamed);
     free(renamed);
+}
+
+static Exit add_rows_of(Plan *plan, const char *path) {
+    List list;
+    Exit status = list_read(path, &list);
+    if (!status)
+        status = list_name_outputs(&list, extensions[plan->format]);
+    for (size_t i = 0; i < list.count && !status; i++) {
+        const Row *row = &list.rows[i];
+        char *input = list_locate(&list, row);
+        add_named(plan, input, row->output);
+        plan->overrides[plan->count - 1] = row->override;
+        free(input);
+    }
+    list_free(&list);
+    return status;
 }
 
 static void add_pictures_of(Plan *plan, const char *folder) {
@@ -78,8 +100,10 @@ static Exit plan_folder(const Operands *inputs, const char *folder, Plan *plan) 
             return report_exit(EXIT_USAGE, "standard input has no name to keep in a folder: use -o FILE");
         if (path_is_folder(input))
             add_pictures_of(plan, input);
-        else
+        else if (!path_is_list(input))
             add_to_folder(plan, input, path_name(input));
+        else if (add_rows_of(plan, input))
+            return EXIT_FAILED;
     }
     return plan->count ? path_check_folder(folder) : EXIT_FAILED;
 }
@@ -87,19 +111,36 @@ static Exit plan_folder(const Operands *inputs, const char *folder, Plan *plan) 
 Exit plan_make(const Operands *inputs, const char *output, int format, Plan *plan) {
     *plan = (Plan){.format = format == FORMAT_NOT_GIVEN ? SIDEEYE_PNG : (SideeyeFormat)format};
     const char *first = inputs->items[0];
-    bool from_many = inputs->count > 1 || (!is_stream(first) && path_is_folder(first));
+    bool from_many = inputs->count > 1 || path_is_list(first) || (!is_stream(first) && path_is_folder(first));
     bool into_folder = !*path_name(output) || (!is_stream(output) && path_is_folder(output));
     if (from_many || into_folder)
         return plan_folder(inputs, output, plan);
     return plan_one_file(first, output, format, plan);
 }
 
+static void job_free(Job *job) {
+    free(job->input);
+    free(job->output);
+}
+
+void plan_filter(Plan *plan, bool (*keeps)(const Plan *plan, const Job *job, const void *user),
+                 const void *user) {
+    size_t kept = 0;
+    for (size_t i = 0; i < plan->count; i++)
+        if (keeps(plan, &plan->jobs[i], user)) {
+            plan->jobs[kept] = plan->jobs[i];
+            plan->overrides[kept++] = plan->overrides[i];
+        } else {
+            job_free(&plan->jobs[i]);
+        }
+    plan->count = kept;
+}
+
 void plan_free(Plan *plan) {
-    for (size_t i = 0; i < plan->count; i++) {
-        free(plan->jobs[i].input);
-        free(plan->jobs[i].output);
-    }
+    for (size_t i = 0; i < plan->count; i++)
+        job_free(&plan->jobs[i]);
     free(plan->jobs);
+    free(plan->overrides);
     *plan = (Plan){0};
 }
 

@@ -2,7 +2,7 @@
 #ifndef SIDEEYE_CLI_PLAN_H
 #define SIDEEYE_CLI_PLAN_H
 
-#include "cli/options.h"
+#include "cli/batch/list.h"
 
 /* The words of --format, in the order of SideeyeFormat. */
 #define FORMAT_WORDS "png|jpg"
@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     Job *jobs;
+    Override *overrides; /* one for each job that plan_make made */
     size_t count;
     SideeyeFormat format;
     const char *folder; /* where the outputs go, or NULL if there is one file */
@@ -25,6 +26,10 @@ typedef struct {
  * The caller frees the plan even after a failure. */
 Exit plan_make(const Operands *inputs, const char *output, int format, Plan *plan);
 void plan_free(Plan *plan);
+
+/* Drops the jobs for which `keeps` is false. */
+void plan_filter(Plan *plan, bool (*keeps)(const Plan *plan, const Job *job, const void *user),
+                 const void *user);
 
 const char *job_input_name(const Job *job);
 const char *job_output_name(const Job *job);

@@ -3,44 +3,71 @@
 #include "cli/mark.h"
 #include "cli/sheet.h"
 
+#include <inttypes.h>
 #include <jansson.h>
 #include <string.h>
 
-enum { JSON_DIGITS = 10 };
+enum { JSON_DIGITS = 10, RGB_BYTES = 3 };
 
 bool recipe_synthesises(const Recipe *recipe) {
     return strcmp(recipe->model, "ttm") == 0;
 }
 
-/* Over the scene's image, of which the model has a copy. */
-static SideeyeStatus render(const Recipe *recipe, SideeyeModel *model, Scene *scene, int nth_seed,
-                            SideeyeError *error) {
-    SideeyeView view = scene->view;
+static SideeyeStatus render(const Recipe *recipe, SideeyeModel *model, SideeyeView view, int nth_seed,
+                            SideeyeImage *glance, SideeyeError *error) {
     view.seed += (uint64_t)nth_seed;
-    SideeyeStatus status = sideeye_model_render(model, &view, &scene->image, error);
+    SideeyeStatus status = sideeye_model_render(model, &view, glance, error);
     if (!status && recipe->marks)
-        mark_fixation(&scene->image, &view);
+        mark_fixation(glance, &view);
     return status;
 }
 
-static SideeyeStatus render_sheet(const Recipe *recipe, SideeyeModel *model, Scene *scene,
-                                  SideeyeError *error) {
+/* Replaces `tile` with the sheet. */
+static SideeyeStatus render_sheet(const Recipe *recipe, SideeyeModel *model, SideeyeView view,
+                                  SideeyeImage *tile, SideeyeError *error) {
     Sheet sheet;
-    SideeyeStatus status = sheet_create(&scene->image, recipe->seeds, scene->view.density, &sheet, error);
+    SideeyeStatus status = sheet_create(tile, recipe->seeds, view.density, &sheet, error);
     for (int i = 0; i < recipe->seeds && !status; i++) {
-        status = render(recipe, model, scene, i, error);
-        sheet_place(&sheet, i, &scene->image);
+        status = render(recipe, model, view, i, tile, error);
+        sheet_place(&sheet, i, tile);
     }
-    sideeye_image_free(&scene->image);
-    scene->image = sheet.image;
+    sideeye_image_free(tile);
+    *tile = sheet.image;
     return status;
+}
+
+Size recipe_output_size(const Recipe *recipe, const Scene *scene) {
+    return sheet_size(&scene->image, recipe->seeds, scene->view.density);
+}
+
+SideeyeStatus recipe_render(const Recipe *recipe, SideeyeModel *model, const Scene *scene,
+                            SideeyeImage *output, SideeyeError *error) {
+    const SideeyeImage *picture = &scene->image;
+    if (sideeye_image_create(picture->width, picture->height, output, error))
+        return error->status;
+    SideeyeStatus status = sideeye_model_set_picture(model, picture, error);
+    if (!status)
+        status = recipe->seeds > 1 ? render_sheet(recipe, model, scene->view, output, error)
+                                   : render(recipe, model, scene->view, 0, output, error);
+    if (status)
+        sideeye_image_free(output);
+    return status;
+}
+
+uint64_t scene_hash(const Scene *scene) {
+    const SideeyeImage *image = &scene->image;
+    const double shape[] = {image->width, image->height, scene->info.dots_per_inch};
+    return sideeye_hash(sideeye_hash(0, shape, sizeof shape), image->pixels,
+                        (size_t)image->width * (size_t)image->height * RGB_BYTES);
 }
 
 /* The library's record, with what only the command knows. NULL if memory ran out. */
-static char *complete_record(const Recipe *recipe, const Scene *scene, const char *text) {
+static char *complete_record(const Recipe *recipe, const Scene *scene, uint64_t input, const char *text) {
     json_t *record = json_loads(text, 0, NULL);
     const Viewport *viewport = &recipe->viewing.viewport;
-    int failed = 0;
+    int failed = json_object_set_new(record, "input", json_sprintf("%016" PRIx64, input));
+    if (recipe->marks)
+        failed |= json_object_set_new(record, "mark", json_true());
     if (recipe->seeds > 1)
         failed |= json_object_set_new(record, "seeds", json_integer(recipe->seeds));
     if (viewport->width)
@@ -59,18 +86,15 @@ static char *complete_record(const Recipe *recipe, const Scene *scene, const cha
     return comment;
 }
 
-SideeyeStatus recipe_apply(const Recipe *recipe, SideeyeModel *model, Scene *scene, char **comment,
-                           SideeyeError *error) {
-    *comment = NULL;
-    char record[SIDEEYE_DESCRIPTION_BYTES];
-    if (sideeye_describe_glance(model, &scene->view, record, error) ||
-        sideeye_model_set_picture(model, &scene->image, error))
+SideeyeStatus recipe_record(const Recipe *recipe, SideeyeModel *model, const Scene *scene, uint64_t input,
+                            char **record, SideeyeError *error) {
+    *record = NULL;
+    char text[SIDEEYE_DESCRIPTION_BYTES];
+    if (sideeye_describe_glance(model, &scene->view, text, error))
         return error->status;
-    *comment = complete_record(recipe, scene, record);
-    if (!*comment) {
-        *error = (SideeyeError){SIDEEYE_ERROR_MEMORY, "out of memory"};
-        return error->status;
-    }
-    return recipe->seeds > 1 ? render_sheet(recipe, model, scene, error)
-                             : render(recipe, model, scene, 0, error);
+    *record = complete_record(recipe, scene, input, text);
+    if (*record)
+        return SIDEEYE_OK;
+    *error = (SideeyeError){SIDEEYE_ERROR_MEMORY, "out of memory"};
+    return error->status;
 }

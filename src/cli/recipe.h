@@ -17,8 +17,18 @@ typedef struct {
 
 bool recipe_synthesises(const Recipe *recipe);
 
-/* Turns the scene's image into its output, and gives the comment for its metadata. The caller frees that. */
-SideeyeStatus recipe_apply(const Recipe *recipe, SideeyeModel *model, Scene *scene, char **comment,
-                           SideeyeError *error);
+/* All that an output takes from its file: the pixels, their size, and the dots per inch. */
+uint64_t scene_hash(const Scene *scene);
+
+/* The comment for an output's metadata, which the caller frees. It names all that decides the output but the
+ * device. `input` is the scene's hash. */
+SideeyeStatus recipe_record(const Recipe *recipe, SideeyeModel *model, const Scene *scene, uint64_t input,
+                            char **record, SideeyeError *error);
+
+Size recipe_output_size(const Recipe *recipe, const Scene *scene);
+
+/* The caller frees `output`. A failure leaves it empty, and the scene fit for another try. */
+SideeyeStatus recipe_render(const Recipe *recipe, SideeyeModel *model, const Scene *scene,
+                            SideeyeImage *output, SideeyeError *error);
 
 #endif

@@ -1,7 +1,5 @@
 #include "cli/settings.h"
 
-#include "cli/values.h"
-
 static void report_notice(void *user, const char *message) {
     (void)user;
     report("%s", message);
@@ -19,6 +17,19 @@ DeviceOptions device_options(SideeyeSettings *settings) {
         {"kernels", "auto|cpu|gpu", &choice_value, &settings->kernels,
          .help = "the shape of the hot kernels (default: the device's own)"},
     }};
+}
+
+DeviceOptions many_device_options(SideeyeSettings *settings, DeviceChoice *devices) {
+    DeviceOptions options = device_options(settings);
+    *devices = (DeviceChoice){0};
+    options.table[0] =
+        (Option){"device",
+                 "N[,N...]|all",
+                 &devices_value,
+                 devices,
+                 "numbers from `" PROGRAM " devices`, or all GPUs (default: the best GPU, else the CPU)",
+                 .high = MAX_DEVICES - 1};
+    return options;
 }
 
 Option model_option(const char **name) {

@@ -2,9 +2,7 @@
 #ifndef SIDEEYE_CLI_SETTINGS_H
 #define SIDEEYE_CLI_SETTINGS_H
 
-#include "cli/options.h"
-
-enum { MAX_DEVICES = 64 };
+#include "cli/values.h"
 
 typedef struct {
     Option table[4];
@@ -12,6 +10,9 @@ typedef struct {
 
 /* Sets `settings` to the defaults, with notices on standard error, and returns the options that change it. */
 DeviceOptions device_options(SideeyeSettings *settings);
+
+/* The same, with a --device that takes several. */
+DeviceOptions many_device_options(SideeyeSettings *settings, DeviceChoice *devices);
 
 /* Sets `name` to the default model, and returns the option that changes it. */
 Option model_option(const char **name);

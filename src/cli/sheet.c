@@ -6,16 +6,24 @@
 
 enum { RGB_BYTES = 3, GUTTER_PX = 8, GUTTER_LEVEL = 128 };
 
+static Sheet layout_of(int count, double density) {
+    return (Sheet){.columns = (int)ceil(sqrt(count)), .gutter_px = (int)lround(GUTTER_PX * density)};
+}
+
+Size sheet_size(const SideeyeImage *tile, int count, double density) {
+    Sheet sheet = layout_of(count, density);
+    int rows = (count + sheet.columns - 1) / sheet.columns;
+    int gutter = sheet.gutter_px;
+    return (Size){sheet.columns * (tile->width + gutter) - gutter, rows * (tile->height + gutter) - gutter};
+}
+
 SideeyeStatus sheet_create(const SideeyeImage *tile, int count, double density, Sheet *sheet,
                            SideeyeError *error) {
-    int columns = (int)ceil(sqrt(count));
-    int rows = (count + columns - 1) / columns;
-    int gutter = (int)lround(GUTTER_PX * density);
-    *sheet = (Sheet){.columns = columns, .gutter_px = gutter};
+    *sheet = layout_of(count, density);
+    Size size = sheet_size(tile, count, density);
     SideeyeImage *image = &sheet->image;
     SideeyeError cause;
-    if (sideeye_image_create(columns * (tile->width + gutter) - gutter,
-                             rows * (tile->height + gutter) - gutter, image, &cause)) {
+    if (sideeye_image_create(size.width, size.height, image, &cause)) {
         snprintf(error->message, sizeof error->message, "a sheet of %d seeds: %.*s", count,
                  SIDEEYE_DESCRIPTION_BYTES, cause.message);
         return error->status = cause.status;

@@ -2,12 +2,15 @@
 #ifndef SIDEEYE_CLI_SHEET_H
 #define SIDEEYE_CLI_SHEET_H
 
-#include "sideeye.h"
+#include "cli/values.h"
 
 typedef struct {
     SideeyeImage image;
     int columns, gutter_px;
 } Sheet;
+
+/* A sheet of one picture has its size. */
+Size sheet_size(const SideeyeImage *tile, int count, double density);
 
 /* For `count` pictures of the size of `tile`. The caller frees the image, even after a failure. */
 SideeyeStatus sheet_create(const SideeyeImage *tile, int count, double density, Sheet *sheet,

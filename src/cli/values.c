@@ -141,6 +141,28 @@ static bool parse_size(const Option *option, const char *text) {
            take_integer(option, &text, &size->height) && !*text;
 }
 
+static bool parse_shard(const Option *option, const char *text) {
+    Shard *shard = option->target;
+    return take_integer(option, &text, &shard->index) && take_letter(&text, '/') &&
+           take_integer(option, &text, &shard->count) && !*text && shard->index < shard->count;
+}
+
+static bool parse_devices(const Option *option, const char *text) {
+    DeviceChoice *choice = option->target;
+    *choice = (DeviceChoice){.is_all = strcmp(text, "all") == 0};
+    if (choice->is_all)
+        return true;
+    bool is_named[MAX_DEVICES] = {false};
+    do {
+        int number = 0;
+        if (!take_integer(option, &text, &number) || is_named[number])
+            return false;
+        is_named[number] = true;
+        choice->numbers[choice->count++] = number;
+    } while (take_letter(&text, ','));
+    return !*text;
+}
+
 static void print_text(const Option *option) {
     const char *text = *(const char **)option->target;
     if (text)
@@ -184,6 +206,8 @@ const ValueType viewport_value = {parse_viewport, NULL,
                                   "WxH or WxH+X+Y as in 1440x900+0+2000, not empty, with numbers"};
 const ValueType background_value = {parse_background, NULL, "auto, white, black or RRGGBB as in 1e1e2e"};
 const ValueType size_value = {parse_size, NULL, "WxH as in 512x512, with numbers"};
+const ValueType shard_value = {parse_shard, NULL, "I/N as in 0/8, where I is less than N, with numbers"};
+const ValueType devices_value = {parse_devices, NULL, "all, or different whole numbers as in 0,2, each"};
 
 double coordinate_px(Coordinate coordinate, int side_px) {
     return coordinate.unit == UNIT_PERCENT ? coordinate.value * side_px / 100 : coordinate.value;

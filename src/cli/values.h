@@ -4,6 +4,8 @@
 
 #include "cli/options.h"
 
+enum { MAX_DEVICES = 64 };
+
 typedef enum { UNIT_PX, UNIT_PERCENT, UNIT_DEGREES } Unit;
 
 typedef struct {
@@ -23,6 +25,17 @@ typedef struct {
     int left, top, width, height;
 } Viewport;
 
+typedef struct {
+    int index, count;
+} Shard;
+
+/* With a count of zero, the default device, or all of them. */
+typedef struct {
+    int numbers[MAX_DEVICES];
+    int count;
+    bool is_all;
+} DeviceChoice;
+
 extern const ValueType flag_value;            /* bool */
 extern const ValueType text_value;            /* const char *, not empty */
 extern const ValueType choice_value;          /* int or an enumeration: the word's place in value_name */
@@ -36,6 +49,8 @@ extern const ValueType fovea_value;           /* SideeyeSetup */
 extern const ValueType viewport_value;        /* Viewport */
 extern const ValueType background_value;      /* int32_t, as in SideeyeDecoding */
 extern const ValueType size_value;            /* Size */
+extern const ValueType shard_value;           /* Shard */
+extern const ValueType devices_value;         /* DeviceChoice */
 
 /* Not for degrees. */
 double coordinate_px(Coordinate coordinate, int side_px);

@@ -14,6 +14,9 @@ typedef SideeyeStatus Encoder(const SideeyeImage *image, const SideeyeMetadata *
 /* Picks the decoder by the file's first bytes, or says what kind of file it is instead. */
 Decoder decode_any;
 
+/* The one that decode_any picks, or NULL. */
+Decoder *decoder_of(Bytes file);
+
 Decoder decode_png, decode_jpeg, decode_webp;
 Encoder encode_png, encode_jpeg;
 

@@ -52,6 +52,34 @@ SideeyeStatus sideeye_image_read_with(const char *path, const SideeyeDecoding *d
                   : status;
 }
 
+static SideeyeStatus inspect(Bytes file, SideeyeStoredImage *stored, SideeyeError *error) {
+    Decoder *decode = decoder_of(file);
+    if (decode != decode_png && decode != decode_jpeg)
+        return error_set(error, SIDEEYE_ERROR_FORMAT, "not a PNG or JPEG picture");
+    Raster raster = {0};
+    SideeyeStatus status = decode(file, &raster, error);
+    if (!status) {
+        *stored = (SideeyeStoredImage){decode == decode_png ? SIDEEYE_PNG : SIDEEYE_JPEG, raster.width,
+                                       raster.height, raster.comment};
+        raster.comment = NULL;
+    }
+    raster_free(&raster);
+    return status;
+}
+
+SideeyeStatus sideeye_image_inspect(const char *path, SideeyeStoredImage *stored, SideeyeError *error) {
+    *stored = (SideeyeStoredImage){0};
+    Bytes file;
+    SideeyeStatus status = file_read(path, MAX_FILE_BYTES, &file, error);
+    if (status)
+        return status;
+    SideeyeError cause;
+    status = inspect(file, stored, &cause);
+    free(file.data);
+    return status ? error_set(error, status, "%s: %s", path ? path : "standard input", cause.message)
+                  : status;
+}
+
 static SideeyeStatus check_metadata(const SideeyeMetadata *metadata, SideeyeError *error) {
     if (!(metadata->dots_per_inch >= 0 && metadata->dots_per_inch <= MAX_DOTS_PER_INCH))
         return error_set(error, SIDEEYE_ERROR_ARGUMENT, "dots per inch must be from 0 to %d",

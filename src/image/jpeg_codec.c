@@ -95,9 +95,17 @@ static void read_metadata(j_decompress_ptr jpeg, Raster *raster) {
     raster->profile.size = size;
 }
 
+static SideeyeStatus read_comment(j_decompress_ptr jpeg, Raster *raster, SideeyeError *error) {
+    for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next)
+        if (marker->marker == JPEG_COM)
+            return raster_set_comment(raster, (const char *)marker->data, marker->data_length, error);
+    return SIDEEYE_OK;
+}
+
 static SideeyeStatus read_picture(j_decompress_ptr jpeg, Raster *raster, SideeyeError *error) {
     jpeg_save_markers(jpeg, EXIF_MARKER, WHOLE_MARKER);
     jpeg_save_markers(jpeg, ICC_MARKER, WHOLE_MARKER);
+    jpeg_save_markers(jpeg, JPEG_COM, WHOLE_MARKER);
     jpeg_read_header(jpeg, TRUE);
     read_metadata(jpeg, raster);
     raster->is_grey = jpeg->out_color_space == JCS_GRAYSCALE;
@@ -105,6 +113,8 @@ static SideeyeStatus read_picture(j_decompress_ptr jpeg, Raster *raster, Sideeye
     if (layout == LAYOUT_RGB)
         jpeg->out_color_space = JCS_RGB;
     SideeyeStatus status = raster_allocate(raster, jpeg->image_width, jpeg->image_height, layout, error);
+    if (!status)
+        status = read_comment(jpeg, raster, error);
     if (status)
         return status;
     jpeg_start_decompress(jpeg);

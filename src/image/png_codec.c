@@ -7,6 +7,7 @@
 #include <zlib.h>
 
 static const double INCH_METRES = 0.0254;
+static const char COMMENT_KEY[] = "Comment";
 
 /* libpng's error pointer. */
 typedef struct {
@@ -36,7 +37,17 @@ static void take_bytes(png_structp png, png_bytep to, size_t size) {
 /* Compressed text can take longer to unpack than the picture, and nothing here needs it. */
 static void skip_unused_chunks(png_structp png) {
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "iCCP\0eXIf\0pHYs", 3);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "iCCP\0eXIf\0pHYs\0tEXt",
+                                4);
+}
+
+static SideeyeStatus read_comment(png_structp png, png_infop info, Raster *raster, SideeyeError *error) {
+    png_textp texts = NULL;
+    int count = png_get_text(png, info, &texts, NULL);
+    for (int i = 0; i < count; i++)
+        if (strcmp(texts[i].key, COMMENT_KEY) == 0)
+            return raster_set_comment(raster, texts[i].text, texts[i].text_length, error);
+    return SIDEEYE_OK;
 }
 
 static SideeyeStatus read_metadata(png_structp png, png_infop info, Raster *raster, SideeyeError *error) {
@@ -74,7 +85,8 @@ static SideeyeStatus read_picture(png_structp png, png_infop info, Raster *raste
         for (size_t y = 0; y < (size_t)raster->height; y++)
             png_read_row(png, raster_row(raster, y), NULL);
     png_read_end(png, info); // EXIF may follow the pixels
-    return read_metadata(png, info, raster, error);
+    status = read_comment(png, info, raster, error);
+    return status ? status : read_metadata(png, info, raster, error);
 }
 
 static SideeyeStatus try_read(png_structp png, png_infop info, Raster *raster, const Failure *failure) {
@@ -97,8 +109,9 @@ static void set_metadata(png_structp png, png_infop info, const SideeyeMetadata 
     png_uint_32 per_metre = (png_uint_32)lround(metadata->dots_per_inch / INCH_METRES);
     if (per_metre)
         png_set_pHYs(png, info, per_metre, per_metre, PNG_RESOLUTION_METER);
-    png_text text = {
-        .compression = PNG_TEXT_COMPRESSION_NONE, .key = "Comment", .text = (char *)metadata->comment};
+    png_text text = {.compression = PNG_TEXT_COMPRESSION_NONE,
+                     .key = (char *)COMMENT_KEY,
+                     .text = (char *)metadata->comment};
     if (metadata->comment)
         png_set_text(png, info, &text, 1);
 }

@@ -24,8 +24,15 @@ SideeyeStatus raster_set_profile(Raster *raster, const uint8_t *data, size_t siz
     return SIDEEYE_OK;
 }
 
+SideeyeStatus raster_set_comment(Raster *raster, const char *text, size_t size, SideeyeError *error) {
+    free(raster->comment);
+    raster->comment = strndup(text, size);
+    return raster->comment ? SIDEEYE_OK : error_out_of_memory(error);
+}
+
 void raster_free(Raster *raster) {
     free(raster->pixels);
     free(raster->profile.data);
+    free(raster->comment);
     *raster = (Raster){0};
 }

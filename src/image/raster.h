@@ -19,6 +19,7 @@ typedef struct {
     bool is_grey; /* the three colours are equal, and a profile describes one channel */
     uint8_t *pixels;
     Bytes profile;          /* ICC, or empty */
+    char *comment;          /* or NULL */
     int orientation;        /* EXIF's 1 to 8; any other value is upright */
     double dots_per_inch;   /* zero if unknown */
     bool may_be_screenshot; /* its format is one in which screenshots give their density */
@@ -39,6 +40,7 @@ static inline uint8_t *raster_row(const Raster *raster, size_t y) {
 /* Checks the size against the limits, then allocates the pixels. */
 SideeyeStatus raster_allocate(Raster *raster, long width, long height, Layout layout, SideeyeError *error);
 SideeyeStatus raster_set_profile(Raster *raster, const uint8_t *data, size_t size, SideeyeError *error);
+SideeyeStatus raster_set_comment(Raster *raster, const char *text, size_t size, SideeyeError *error);
 void raster_free(Raster *raster);
 
 /* The steps, in their order. The first leaves RGB or RGBA, and the second RGB. */

@@ -44,16 +44,25 @@ static bool matches(const Signature *signature, Bytes file) {
            memcmp(file.data + signature->offset, signature->bytes, signature->size) == 0;
 }
 
+static const Signature *signature_of(Bytes file) {
+    for (int i = 0; i < COUNT_OF(signatures); i++)
+        if (matches(&signatures[i], file))
+            return &signatures[i];
+    return NULL;
+}
+
+Decoder *decoder_of(Bytes file) {
+    const Signature *signature = signature_of(file);
+    return signature ? signature->decode : NULL;
+}
+
 SideeyeStatus decode_any(Bytes file, Raster *raster, SideeyeError *error) {
-    for (int i = 0; i < COUNT_OF(signatures); i++) {
-        const Signature *signature = &signatures[i];
-        if (!matches(signature, file))
-            continue;
-        if (signature->decode)
-            return signature->decode(file, raster, error);
+    const Signature *signature = signature_of(file);
+    if (signature && signature->decode)
+        return signature->decode(file, raster, error);
+    if (signature)
         return error_set(error, SIDEEYE_ERROR_FORMAT, "%s is not supported: save the picture as PNG or JPEG",
                          signature->name);
-    }
     return error_set(error, SIDEEYE_ERROR_FORMAT,
                      file.size ? "not a PNG, JPEG or WebP picture" : "the file is empty");
 }

@@ -1,4 +1,5 @@
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -31,3 +32,17 @@ def no_device(tmp_path, monkeypatch):
     (tmp_path / "vendors").mkdir()
     monkeypatch.setenv("OCL_ICD_VENDORS", str(tmp_path / "vendors"))
     monkeypatch.delenv("OCL_ICD_FILENAMES", raising=False)
+
+
+@pytest.fixture(scope="session")
+def faults(tmp_path_factory):
+    """Returns a function that makes an environment with the settings of faults.c."""
+    library = tmp_path_factory.mktemp("faults") / "faults.so"
+    options = ["-shared", "-fPIC", "-DCL_TARGET_OPENCL_VERSION=120", "-o", library]
+    subprocess.run(["cc", *options, Path(__file__).with_name("faults.c"), "-ldl"], check=True)
+
+    def environment(**settings):
+        values = {name.upper(): str(value) for name, value in settings.items()}
+        return {**os.environ, "LD_PRELOAD": str(library), **values}
+
+    return environment

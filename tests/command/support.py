@@ -1,5 +1,6 @@
 """Runs the command as a user would. SIDEEYE_CL names the program; the default is the one in build/."""
 
+import json
 import os
 import subprocess
 import time
@@ -69,6 +70,21 @@ def make_picture(path, width=200, height=150, seed=0):
     noise = np.random.default_rng(seed).integers(0, 256, (height, width, 3), dtype=np.uint8)
     Image.fromarray(noise).save(path)
     return path
+
+
+def make_pictures(folder, count):
+    """Small ones, in three subfolders."""
+    for i in range(count):
+        make_picture(f"{folder}/{i % 3}/{i}.png", 40, 30, seed=i)
+
+
+def contents(folder):
+    return {name: Path(folder, name).read_bytes() for name in files_in(folder)}
+
+
+def record_of(source):
+    with Image.open(source) as image:
+        return json.loads(image.info.get("Comment") or image.info["comment"])
 
 
 def pixels(source):
