@@ -10,13 +10,15 @@ import ctypes
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
-from libsideeye import call, open_context
 from PIL import Image as Pillow
-from sideeye import Image, View
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "examples"))
+from sideeye import Image, View, call, open_context
 
 ROOT = Path(__file__).resolve().parents[1]
 FORMATS = ("png", "jpg")  # in the order of SideeyeFormat
@@ -98,7 +100,9 @@ def print_rates(options: argparse.Namespace, inputs: Path) -> None:
 
 def print_starts(options: argparse.Namespace, inputs: Path) -> None:
     """Of a million shards, one has next to nothing to do but plan."""
-    print("\n| Files | Seconds to plan a shard, with no outputs yet | With all outputs there |\n|---|---|---|")
+    print(
+        "\n| Files | Seconds to plan a shard, with no outputs yet | With all outputs there |\n|---|---|---|"
+    )
     for count in options.files:
         make_folder(inputs / "in", TINY, "png", count)
         make_folder(inputs / "full", TINY, "png", count)

@@ -13,6 +13,9 @@ enum { PAPER_SIDE_PX = 512 };
 
 enum { BENCH_MAX_RUNS = 100000, BENCH_MAX_STAGES = 64 };
 
+/* The version rises when a field of the JSON changes its meaning or goes. */
+enum { BENCH_JSON_VERSION = 1, BENCH_JSON_DIGITS = 6 };
+
 /* "unknown" outside a git checkout. The build writes it: see cmake/commit.cmake. */
 extern const char source_commit[];
 

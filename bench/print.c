@@ -3,9 +3,7 @@
 #include "bench/names.h"
 
 #include <jansson.h>
-
-/* Rises when a field of the JSON changes its meaning or goes. */
-enum { JSON_VERSION = 1, JSON_DIGITS = 6 };
+#include <sys/utsname.h>
 
 static const char *const phase_names[PHASES] = {"read", "compute", "write", "total"};
 
@@ -115,17 +113,20 @@ static json_t *stages_json(const BenchResult *result) {
 }
 
 bool bench_print_json(const BenchResult *result, FILE *stream) {
+    struct utsname system = {0};
+    uname(&system);
     json_t *ratio = has_paper_size(result) ? json_real(ratio_to_paper(result)) : json_null();
     json_t *root =
-        json_pack("{si ss ss so so ss sf so so so sI sI so}", "format_version", JSON_VERSION, "version",
-                  sideeye_version(), "commit", source_commit, "device", device_json(&result->device), "setup",
-                  setup_json(&result->bench), "tuning", result->tuning, "cold_seconds", result->cold_seconds,
-                  "warm_seconds", warm_json(result), "stage_seconds", stages_json(result), "arithmetic",
-                  arithmetic_json(result), "peak_memory_bytes", (json_int_t)result->peak_memory_bytes,
-                  "peak_buffer_bytes", (json_int_t)result->peak_buffer_bytes, "ratio_to_paper", ratio);
+        json_pack("{si ss ss ss so so ss sf so so so sI sI so}", "format_version", BENCH_JSON_VERSION,
+                  "version", sideeye_version(), "commit", source_commit, "host", system.nodename, "device",
+                  device_json(&result->device), "setup", setup_json(&result->bench), "tuning", result->tuning,
+                  "cold_seconds", result->cold_seconds, "warm_seconds", warm_json(result), "stage_seconds",
+                  stages_json(result), "arithmetic", arithmetic_json(result), "peak_memory_bytes",
+                  (json_int_t)result->peak_memory_bytes, "peak_buffer_bytes",
+                  (json_int_t)result->peak_buffer_bytes, "ratio_to_paper", ratio);
     if (!root)
         return false;
-    json_dumpf(root, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(JSON_DIGITS));
+    json_dumpf(root, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(BENCH_JSON_DIGITS));
     fputc('\n', stream);
     json_decref(root);
     return true;

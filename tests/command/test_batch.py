@@ -10,7 +10,20 @@ import time
 from pathlib import Path
 
 import pytest
-from support import BLUR, COMMAND, ROOT, files_in, format_of, make_picture, make_pictures, pixels, refusal, run, running, wait_until
+from support import (
+    BLUR,
+    COMMAND,
+    ROOT,
+    files_in,
+    format_of,
+    make_picture,
+    make_pictures,
+    pixels,
+    refusal,
+    run,
+    running,
+    wait_until,
+)
 
 
 def test_a_folder_is_mirrored():
@@ -27,7 +40,12 @@ def test_a_folder_is_mirrored():
 def test_links_are_followed_but_never_back_up():
     for name in ("in/a.png", "in/._a.png", "in/__MACOSX/._a.png", "beside/b.png", "elsewhere/c.png"):
         make_picture(name)
-    for link, target in {"in/up": "..", "in/self": ".", "in/more": "../elsewhere", "elsewhere/back": "../in"}.items():
+    for link, target in {
+        "in/up": "..",
+        "in/self": ".",
+        "in/more": "../elsewhere",
+        "elsewhere/back": "../in",
+    }.items():
         Path(link).symlink_to(target)
     Path("elsewhere/again").symlink_to(".")
     run(*BLUR, "in", "-o", "out/")
@@ -190,7 +208,7 @@ def test_a_terminal_gets_progress_in_place(faults):
 
 
 def settled_kb(process, folder, count):
-    while not (Path(folder).exists() and sum(name[0] != "." for name in os.listdir(folder)) == count):
+    while len(list(Path(folder).glob("*.png"))) < count:
         assert process.poll() is None
         time.sleep(0.2)
     return int(re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1])
@@ -220,7 +238,18 @@ def test_memory_is_flat_over_ten_thousand_files():
 
 
 def test_the_benchmark_runs():
-    options = ["--build", COMMAND.parent, "--sizes", "64x48", "--pictures", "9", "--rounds", "1", "--files", "50"]
+    options = [
+        "--build",
+        COMMAND.parent,
+        "--sizes",
+        "64x48",
+        "--pictures",
+        "9",
+        "--rounds",
+        "1",
+        "--files",
+        "50",
+    ]
     text = subprocess.check_output([sys.executable, "-B", ROOT / "bench/batch.py", *options], text=True)
     assert len(re.findall(r"^\| 64x48 \|.*% \|$", text, re.MULTILINE)) == 2
     assert "| 50 |" in text

@@ -37,7 +37,9 @@ def test_dialects(text):
 def test_each_view_of_a_picture_gets_a_name_and_empty_cells_take_the_options():
     rows = "a.jpg,1,2,3\nb.png,,,\na.jpg,1,2,4\n./a.jpg,25%,-0.5\na.jpg\na.jpg,1.0,2,3\nb.png\n"
     name = write_list("picture,x,y,seed\n" + rows, "a.jpg", "b.png")
-    assert "left out 2 repeated rows" in run(*BLUR, name, "-o", "out/", "--at", "7,8", "--seed", "9").messages[0]
+    assert (
+        "left out 2 repeated rows" in run(*BLUR, name, "-o", "out/", "--at", "7,8", "--seed", "9").messages[0]
+    )
     assert views() == {
         "a_x1_y2_seed3.png": (1, 2, 3),
         "a_x1_y2_seed4.png": (1, 2, 4),
@@ -70,7 +72,9 @@ def test_outputs_can_be_named_and_other_columns_are_mentioned():
 
 
 def test_a_missing_picture_is_reported_and_the_rest_go_on():
-    complaint, summary = run(*BLUR, write_list("picture\nb.png\na.png", "a.png"), "-o", "out/", status=1).messages
+    complaint, summary = run(
+        *BLUR, write_list("picture\nb.png\na.png", "a.png"), "-o", "out/", status=1
+    ).messages
     assert "study/b.png: No such file" in complaint
     assert summary.endswith("wrote 1 of 2 pictures to out/, 1 failed")
 

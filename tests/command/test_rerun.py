@@ -11,7 +11,10 @@ from support import BLUR, ROOT, contents, files_in, make_picture, make_pictures,
 
 
 def identities(folder):
-    return {name: (Path(folder, name).stat().st_ino, Path(folder, name).stat().st_mtime_ns) for name in files_in(folder)}
+    return {
+        name: (Path(folder, name).stat().st_ino, Path(folder, name).stat().st_mtime_ns)
+        for name in files_in(folder)
+    }
 
 
 @pytest.mark.parametrize("options", ["--format png", "--format jpg", "--seeds 3 --mark --viewport 20x20+5+5"])
@@ -46,8 +49,8 @@ def assert_rerun_is_fresh(*command):
 @pytest.mark.parametrize(
     "change",
     [
-        "--seed 1", "--at 1,1", "--fovea 3", "--model disarray", "--mark", "--seeds 2", "--ppd 30", "--density 2",
-        "--screen phone", "--viewport 30x30+1+0", "--background black",
+        "--seed 1", "--at 1,1", "--fovea 3", "--model disarray", "--mark", "--seeds 2", "--ppd 30",
+        "--density 2", "--screen phone", "--viewport 30x30+1+0", "--background black",
     ],
 )  # fmt: skip
 def test_any_other_option_makes_an_output_stale(change):
@@ -124,7 +127,11 @@ def test_partial_files_of_killed_runs_are_cleared(faults):
 
 
 def test_other_hidden_files_are_not():
-    others = {".sideeye-1-0.part": b"YUV4MPEG2", f".sideeye-{os.getpid()}-0.part": b"", ".mine.part": b"\x89PNG"}
+    others = {
+        ".sideeye-1-0.part": b"YUV4MPEG2",
+        f".sideeye-{os.getpid()}-0.part": b"",
+        ".mine.part": b"\x89PNG",
+    }
     Path("out").mkdir()
     for name, data in {**others, ".sideeye-99999999-0.part": b""}.items():
         Path("out", name).write_bytes(data)

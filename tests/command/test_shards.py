@@ -75,7 +75,11 @@ def whole(monkeypatch):
 
 
 def made_by(messages):
-    return {int(found[1]): int(found[2]) for line in messages if (found := re.search(r"device (\d) .* made (\d+)", line))}
+    return {
+        int(found[1]): int(found[2])
+        for line in messages
+        if (found := re.search(r"device (\d) .* made (\d+)", line))
+    }
 
 
 @pytest.mark.parametrize("devices", ["all", "1,0"])

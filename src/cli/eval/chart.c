@@ -1,6 +1,7 @@
 /* The paper's figure 7 as SVG: a bar for each picture, from the highest error down. */
 #include "cli/eval/evaluation.h"
 #include "cli/memory.h"
+#include "cli/svg.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -75,11 +76,7 @@ static double y_of(const Chart *chart, double error) {
 
 /* Takes over `text`, which is printable. */
 static void print_escaped(FILE *stream, char *text) {
-    for (const char *letter = text; *letter; letter++)
-        if (*letter == '&' || *letter == '<' || *letter == '>')
-            fprintf(stream, "&#%d;", *letter);
-        else
-            fputc(*letter, stream);
+    print_markup_text(stream, text);
     free(text);
 }
 
@@ -142,9 +139,8 @@ static void print_picture(const Chart *chart, size_t index) {
 
 static void print_bound(const Chart *chart) {
     int legend_x = LEFT + LEGEND_STEP * SUBJECTS;
-    fprintf(chart->stream,
-            "<path d='M%d %.1fH%dM%d %dh24' stroke='#c22' stroke-width='1.5' stroke-dasharray='6 3'/>\n",
-            LEFT, y_of(chart, PAPER_ERROR_BOUND), RIGHT, legend_x, LEGEND_Y);
+    fprintf(chart->stream, "<path d='M%d %.1fH%dM%d %dh24' " SVG_PAPER_LINE "/>\n", LEFT,
+            y_of(chart, PAPER_ERROR_BOUND), RIGHT, legend_x, LEGEND_Y);
     fprintf(chart->stream, "<text x='%d' y='%d' dx='30' dy='4'>the paper's %g%%</text>\n", legend_x, LEGEND_Y,
             PERCENT * PAPER_ERROR_BOUND);
 }
@@ -153,11 +149,7 @@ bool print_chart(const Evaluation *evaluation, FILE *stream) {
     Chart chart = {.stream = stream};
     rank(&chart, evaluation);
     choose_scale(&chart);
-    fprintf(stream,
-            "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
-            "font-family='sans-serif' font-size='13' fill='#222'>\n"
-            "<rect width='100%%' height='100%%' fill='white'/>\n",
-            WIDTH, HEIGHT, WIDTH, HEIGHT);
+    svg_begin(stream, WIDTH, HEIGHT);
     print_heading(evaluation, stream);
     print_axes(&chart);
     for (size_t i = 0; i < chart.shown; i++)
