@@ -64,7 +64,7 @@ static SideeyeStatus open_model(Batch *batch, Member *device, SideeyeError *erro
 static Member *take_device(Batch *batch, Members *tried) {
     for (;;) {
         Member *device = pool_take(&batch->pool, tried);
-        SideeyeError error = {SIDEEYE_OK};
+        SideeyeError error = {.status = SIDEEYE_OK};
         if (!device || (!batch->fatal && (device->model || !open_model(batch, device, &error))))
             return device;
         if (error.status != SIDEEYE_ERROR_DEVICE && error.status != SIDEEYE_ERROR_MEMORY) {
@@ -81,7 +81,7 @@ static Member *take_device(Batch *batch, Members *tried) {
 static bool is_up_to_date(const Batch *batch, const Task *task) {
     const SideeyeStoredImage *stored = &task->stored;
     Size size = recipe_output_size(batch->recipe, &task->scene);
-    return stored->comment && strcmp(stored->comment, task->record) == 0 &&
+    return stored->comment && task->record && strcmp(stored->comment, task->record) == 0 &&
            stored->format == batch->plan->format && stored->width == size.width &&
            stored->height == size.height;
 }
