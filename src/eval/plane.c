@@ -8,8 +8,8 @@
 
 static const double BLUR_REACH_SIGMAS = 4;
 
-static Plane plane_create(Device *device, int width, int height) {
-    return (Plane){width, height, device_host_alloc(device, (size_t)width * (size_t)height, sizeof(float))};
+Plane plane_create(int width, int height) {
+    return (Plane){width, height, calloc((size_t)width * (size_t)height, sizeof(float))};
 }
 
 static double bell(int offset, double sigma) {
@@ -18,15 +18,15 @@ static double bell(int offset, double sigma) {
 
 /* Adds `gain` times `from`, blurred down its columns and then transposed, to `to`. Whole rows are summed,
  * which compilers vectorise. */
-static void add_blurred_transpose(Device *device, Plane from, double sigma, float gain, Plane to) {
-    if (!from.values || !to.values)
-        return;
+static bool add_blurred_transpose(Plane from, double sigma, float gain, Plane to) {
+    float *sums = from.values && to.values ? calloc((size_t)from.width, sizeof *sums) : NULL;
+    if (!sums)
+        return false;
     int reach = (int)lround(BLUR_REACH_SIGMAS * sigma);
     double total = 0;
     for (int offset = -reach; offset <= reach; offset++)
         total += bell(offset, sigma);
-    float *sums = device_host_alloc(device, (size_t)from.width, sizeof *sums);
-    for (int y = 0; sums && y < from.height; y++) {
+    for (int y = 0; y < from.height; y++) {
         for (int offset = -reach; offset <= reach; offset++) {
             const float *row = from.values + mirror_index(y + offset, from.height) * from.width;
             float weight = (float)(bell(offset, sigma) / total);
@@ -39,24 +39,33 @@ static void add_blurred_transpose(Device *device, Plane from, double sigma, floa
         }
     }
     free(sums);
+    return true;
 }
 
-static void add_blurred(Device *device, Plane from, double sigma, float gain, Plane to) {
-    Plane turned = plane_create(device, from.height, from.width);
-    add_blurred_transpose(device, from, sigma, 1, turned);
-    add_blurred_transpose(device, turned, sigma, gain, to);
+static bool add_blurred(Plane from, double sigma, float gain, Plane to) {
+    Plane turned = plane_create(from.height, from.width);
+    bool done =
+        add_blurred_transpose(from, sigma, 1, turned) && add_blurred_transpose(turned, sigma, gain, to);
     free(turned.values);
+    return done;
 }
 
-Plane plane_of_band(Device *device, const SideeyeImage *image, Band band) {
-    Plane grey = plane_create(device, image->width, image->height);
+Plane plane_band(Plane plane, Band band) {
+    Plane features = plane_create(plane.width, plane.height);
+    if (add_blurred(plane, band.narrow_sigma_px, 1, features) &&
+        add_blurred(plane, band.wide_sigma_px, -1, features))
+        return features;
+    free(features.values);
+    return (Plane){0};
+}
+
+Plane plane_of_band(const SideeyeImage *image, Band band) {
+    Plane grey = plane_create(image->width, image->height);
     for (int i = 0; grey.values && i < image->width * image->height; i++) {
         const uint8_t *pixel = image->pixels + RGB_BYTES * i;
         grey.values[i] = (float)(pixel[0] + pixel[1] + pixel[2]) / RGB_BYTES;
     }
-    Plane features = plane_create(device, image->width, image->height);
-    add_blurred(device, grey, band.narrow_sigma_px, 1, features);
-    add_blurred(device, grey, band.wide_sigma_px, -1, features);
+    Plane features = plane_band(grey, band);
     free(grey.values);
     return features;
 }

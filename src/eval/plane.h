@@ -2,9 +2,9 @@
 #ifndef SIDEEYE_EVAL_PLANE_H
 #define SIDEEYE_EVAL_PLANE_H
 
-#include "device/device.h"
+#include "sideeye.h"
 
-/* `values` is NULL after a failure, which is recorded on the device. The caller frees it. */
+/* `values` is NULL if memory ran out. The caller frees it. */
 typedef struct {
     int width, height;
     float *values;
@@ -15,7 +15,13 @@ typedef struct {
     double narrow_sigma_px, wide_sigma_px;
 } Band;
 
-/* That band of the mean of the image's channels, in levels. The image is mirrored at its edges. */
-Plane plane_of_band(Device *device, const SideeyeImage *image, Band band);
+/* All zeros. */
+Plane plane_create(int width, int height);
+
+/* The plane is mirrored at its edges. */
+Plane plane_band(Plane plane, Band band);
+
+/* That band of the mean of the image's channels, in levels. */
+Plane plane_of_band(const SideeyeImage *image, Band band);
 
 #endif

@@ -126,12 +126,14 @@ static const struct {
 void survival_measure(Device *device, const SideeyeImage *picture, const SideeyeView *view, double ring_px,
                       const SideeyeImage *candidates, int count, SideeyeComparison *comparisons) {
     for (int figure = 0; figure < COUNT_OF(FIGURES); figure++) {
-        Plane original = plane_of_band(device, picture, FIGURES[figure].band);
+        Plane original = plane_of_band(picture, FIGURES[figure].band);
         for (int i = 0; i < count; i++) {
-            Plane candidate = plane_of_band(device, &candidates[i], FIGURES[figure].band);
+            Plane candidate = plane_of_band(&candidates[i], FIGURES[figure].band);
             double *result = (double *)((char *)&comparisons[i] + FIGURES[figure].offset);
-            if (device_ok(device))
+            if (original.values && candidate.values)
                 *result = FIGURES[figure].correlate(original, candidate, (Annulus){view, ring_px});
+            else
+                device_fail(device, SIDEEYE_ERROR_MEMORY, "out of memory");
             free(candidate.values);
         }
         free(original.values);
