@@ -1,0 +1,169 @@
+#include "web/engine.h"
+
+#include "cli/memory.h"
+#include "design/failure.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WARM_UP_WIDTH_PX = 512, WARM_UP_HEIGHT_PX = 16, RGB_BYTES = 3, MAX_FOVEA_PX = 600 };
+
+typedef struct Waiter {
+    const Task *task;
+    struct Waiter *next;
+} Waiter;
+
+struct Engine {
+    pthread_mutex_t lock; /* over the next three */
+    pthread_cond_t turn_ended;
+    Waiter *waiters;     /* in the order of their turns */
+    const Task *running; /* its thread owns the rest */
+    SideeyeContext *context;
+    SideeyeModel *models[NAMED_MODEL_COUNT]; /* each is opened when first asked for */
+    Key loaded[NAMED_MODEL_COUNT];           /* the id of each one's picture, or empty */
+};
+
+static void join_queue(Engine *engine, Waiter *waiter) {
+    Waiter **place = &engine->waiters;
+    while (*place && ((*place)->task->is_urgent || !waiter->task->is_urgent))
+        place = &(*place)->next;
+    waiter->next = *place;
+    *place = waiter;
+}
+
+static void leave_queue(Engine *engine, const Waiter *waiter) {
+    Waiter **place = &engine->waiters;
+    while (*place != waiter)
+        place = &(*place)->next;
+    *place = waiter->next;
+}
+
+/* False if the task stopped being wanted first. */
+static bool take_turn(Engine *engine, const Task *task) {
+    Waiter waiter = {.task = task};
+    bool is_wanted = true;
+    pthread_mutex_lock(&engine->lock);
+    join_queue(engine, &waiter);
+    while ((is_wanted = task->is_wanted(task->user)) && (engine->running || engine->waiters != &waiter))
+        pthread_cond_wait(&engine->turn_ended, &engine->lock);
+    leave_queue(engine, &waiter);
+    if (is_wanted)
+        engine->running = task;
+    else
+        pthread_cond_broadcast(&engine->turn_ended);
+    pthread_mutex_unlock(&engine->lock);
+    return is_wanted;
+}
+
+static void end_turn(Engine *engine) {
+    pthread_mutex_lock(&engine->lock);
+    engine->running = NULL;
+    pthread_cond_broadcast(&engine->turn_ended);
+    pthread_mutex_unlock(&engine->lock);
+}
+
+/* Also wakes the queue, so that abandoned requests leave it during a long synthesis. */
+static bool may_go_on(void *opaque, double done) {
+    (void)done;
+    Engine *engine = opaque;
+    pthread_mutex_lock(&engine->lock);
+    const Task *task = engine->running;
+    bool must_yield = !task->is_urgent && engine->waiters && engine->waiters->task->is_urgent;
+    pthread_cond_broadcast(&engine->turn_ended);
+    pthread_mutex_unlock(&engine->lock);
+    return !must_yield && task->is_wanted(task->user);
+}
+
+static SideeyeStatus open_model(Engine *engine, const char *name, SideeyeModel **model, SideeyeError *error) {
+    SideeyeStatus status = sideeye_model_open(engine->context, name, model, error);
+    if (status || strcmp(name, "ttm") != 0)
+        return status;
+    SideeyeSynthesis synthesis = sideeye_default_synthesis();
+    synthesis.progress = may_go_on;
+    synthesis.user = engine;
+    return sideeye_model_set_synthesis(*model, &synthesis, error);
+}
+
+static SideeyeStatus load_picture(SideeyeModel *model, Key *loaded, const Task *task, SideeyeError *error) {
+    if (task->picture_id && strcmp(loaded->digits, task->picture_id->digits) == 0)
+        return SIDEEYE_OK;
+    SideeyeStatus status = sideeye_model_set_picture(model, task->picture, error);
+    *loaded = !status && task->picture_id ? *task->picture_id : (Key){""};
+    return status;
+}
+
+static SideeyeStatus render(Engine *engine, const Task *task, SideeyeError *error) {
+    ptrdiff_t place = task->model - named_models;
+    SideeyeModel **model = &engine->models[place];
+    SideeyeImage glance = {0};
+    char description[SIDEEYE_DESCRIPTION_BYTES];
+    SideeyeStatus status = *model ? SIDEEYE_OK : open_model(engine, task->model->name, model, error);
+    status = status ? status : sideeye_describe_glance(*model, &task->view, description, error);
+    status =
+        status ? status : sideeye_image_create(task->picture->width, task->picture->height, &glance, error);
+    status = status ? status : load_picture(*model, &engine->loaded[place], task, error);
+    status = status ? status : sideeye_model_render(*model, &task->view, &glance, error);
+    status = status ? status : task->keep(task->user, &glance, description, error);
+    sideeye_image_free(&glance);
+    return status;
+}
+
+static SideeyeStatus check_cost(const Task *task, SideeyeError *error) {
+    int limit = task->model->max_pixels;
+    if (limit && task->picture->width * task->picture->height > limit)
+        return fail(error, SIDEEYE_ERROR_LIMIT,
+                    "the model %s takes up to %g million pixels here: choose another model",
+                    task->model->name, limit / 1e6);
+    if (task->view.fovea_px > MAX_FOVEA_PX * task->view.density)
+        return fail(error, SIDEEYE_ERROR_LIMIT,
+                    "a fovea of %.0f px is past the limit of %.0f px here: check the viewing set-up",
+                    task->view.fovea_px, MAX_FOVEA_PX * task->view.density);
+    return SIDEEYE_OK;
+}
+
+SideeyeStatus engine_run(Engine *engine, const Task *task, SideeyeError *error) {
+    if (check_cost(task, error))
+        return error->status;
+    while (take_turn(engine, task)) {
+        SideeyeStatus status = render(engine, task, error);
+        end_turn(engine);
+        if (status != SIDEEYE_STOPPED)
+            return status;
+    }
+    return fail(error, SIDEEYE_STOPPED, "the request was abandoned");
+}
+
+/* A flat screen at 2x needs every kernel that the default model has. */
+static SideeyeStatus warm_up(SideeyeModel *model, SideeyeError *error) {
+    uint8_t pixels[RGB_BYTES * WARM_UP_WIDTH_PX * WARM_UP_HEIGHT_PX] = {0};
+    SideeyeImage picture = {WARM_UP_WIDTH_PX, WARM_UP_HEIGHT_PX, pixels};
+    SideeyeView view;
+    if (sideeye_setup_view(&(SideeyeSetup){.preset = SIDEEYE_PRESET_DESKTOP, .density = 2}, picture.width,
+                           picture.height, &view, error))
+        return error->status;
+    view.x = -picture.width;
+    return sideeye_foveate(model, &picture, &view, &picture, error);
+}
+
+SideeyeStatus engine_open(const SideeyeSettings *settings, Engine **handle, SideeyeError *error) {
+    Engine *engine = *handle = allocate_zeroed(1, sizeof *engine);
+    pthread_mutex_init(&engine->lock, NULL);
+    pthread_cond_init(&engine->turn_ended, NULL);
+    if (!sideeye_open(settings, &engine->context, error) &&
+        !open_model(engine, named_models->name, engine->models, error) && !warm_up(engine->models[0], error))
+        return SIDEEYE_OK;
+    engine_close(handle);
+    return error->status;
+}
+
+void engine_close(Engine **handle) {
+    Engine *engine = *handle;
+    for (int i = 0; i < NAMED_MODEL_COUNT; i++)
+        sideeye_model_close(&engine->models[i]);
+    sideeye_close(&engine->context);
+    pthread_cond_destroy(&engine->turn_ended);
+    pthread_mutex_destroy(&engine->lock);
+    free(engine);
+    *handle = NULL;
+}
