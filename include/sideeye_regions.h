@@ -56,10 +56,10 @@ SIDEEYE_API int sideeye_clear_best(const SideeyeSpread *spreads, int count);
 typedef struct {
     const SideeyeImage *picture; /* must outlive the survey */
     SideeyeView view;            /* with the first seed; the others count up from it */
-    int seeds;
     const SideeyeRegion *regions;
     int region_count; /* may be zero */
-    SideeyeGrid map;  /* the fixations of the maps, or zeros for none */
+    int seeds;
+    SideeyeGrid map; /* the fixations of the maps, or zeros for none */
 } SideeyeSurveyPlan;
 
 typedef struct {

@@ -132,11 +132,11 @@ START_TEST(bad_arguments_are_refused) {
     const SideeyeImage smaller = {WIDTH, HEIGHT - 1, glance_pixels};
     ck_assert_int_eq(sideeye_measure_region(&picture, &smaller, &FAR, BUTTON, &survival, NULL),
                      SIDEEYE_ERROR_ARGUMENT);
-    const SideeyeSurveyPlan plans[] = {{&picture, FAR, 0, &BUTTON, 1, {0, 0}},
-                                       {&picture, FAR, 33, &BUTTON, 1, {0, 0}},
-                                       {&picture, FAR, 3, &BUTTON, 17, {0, 0}},
-                                       {&picture, FAR, 3, &BUTTON, 1, {2, 0}},
-                                       {&picture, FAR, 3, regions, 1, {0, 0}}};
+    const SideeyeSurveyPlan plans[] = {{&picture, FAR, &BUTTON, 1, 0, {0, 0}},
+                                       {&picture, FAR, &BUTTON, 1, 33, {0, 0}},
+                                       {&picture, FAR, &BUTTON, 17, 3, {0, 0}},
+                                       {&picture, FAR, &BUTTON, 1, 3, {2, 0}},
+                                       {&picture, FAR, regions, 1, 3, {0, 0}}};
     SideeyeSurvey *survey = NULL;
     for (size_t i = 0; i < sizeof plans / sizeof *plans; i++)
         ck_assert_int_eq(sideeye_survey_open(&plans[i], &survey, NULL), SIDEEYE_ERROR_ARGUMENT);
@@ -157,7 +157,7 @@ END_TEST
 /* The stand-in for a model erases the button in seed 8 of the plan's view, and from the map's left column. */
 START_TEST(a_survey_gathers_seeds_and_then_its_map) {
     draw(&picture, WHITE, BUTTON, BLUE);
-    SideeyeSurveyPlan plan = {&picture, FAR, 4, &BUTTON, 1, {3, 2}};
+    SideeyeSurveyPlan plan = {&picture, FAR, &BUTTON, 1, 4, {3, 2}};
     plan.view.seed = 7;
     SideeyeSurvey *survey = NULL;
     ck_assert_int_eq(sideeye_survey_open(&plan, &survey, NULL), SIDEEYE_OK);

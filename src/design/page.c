@@ -83,8 +83,9 @@ SideeyeStatus page_picture(const SideeyeImage *image, size_t *room, json_t **url
     char *data = NULL;
     size_t size = 0;
     *url = NULL;
-    if (page_encode(image, &data, &size, error))
-        return error->status;
+    SideeyeStatus status = page_encode(image, &data, &size, error);
+    if (!data)
+        return status;
     size_t length = size / 3 * 4;
     if (length <= *room)
         *url = data_url((const uint8_t *)data, size);

@@ -16,8 +16,8 @@ static SideeyeGrid map_of(const Study *study) {
 }
 
 static SideeyeStatus open_design(Study *study, Design *design, SideeyeError *error) {
-    const SideeyeSurveyPlan plan = {&design->scene.image, design->scene.view,   study->request->seeds,
-                                    design->regions,      design->region_count, study->map};
+    const SideeyeSurveyPlan plan = {&design->scene.image, design->scene.view,    design->regions,
+                                    design->region_count, study->request->seeds, study->map};
     if (sideeye_survey_open(&plan, &design->survey, error))
         return error->status;
     study->views += sideeye_survey_next(design->survey, NULL);

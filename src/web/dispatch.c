@@ -38,7 +38,7 @@ static Handled reserve_body(Exchange *exchange, size_t bytes) {
     Site *site = exchange->site;
     if (bytes > (size_t)MAX_UPLOAD_MB * MB)
         return http_refuse(exchange, HTTP_TOO_LARGE, "the file is past the limit of %d MB", MAX_UPLOAD_MB);
-    if ((site->arriving_bytes += bytes) <= (size_t)MAX_ARRIVING_MB * MB)
+    if (atomic_fetch_add(&site->arriving_bytes, bytes) + bytes <= (size_t)MAX_ARRIVING_MB * MB)
         exchange->body = malloc(bytes + 1);
     if (exchange->body) {
         exchange->expected_bytes = bytes;

@@ -22,8 +22,8 @@ typedef struct {
 } Task;
 
 /* Also renders a small picture, so that the first visitor does not wait for the compiler. */
-SideeyeStatus engine_open(const SideeyeSettings *settings, Engine **engine, SideeyeError *error);
-void engine_close(Engine **engine);
+SideeyeStatus engine_open(const SideeyeSettings *settings, Engine **handle, SideeyeError *error);
+void engine_close(Engine **handle);
 
 /* From any thread. Refuses a view that would hold the device too long or take too much of its memory. */
 SideeyeStatus engine_run(Engine *engine, const Task *task, SideeyeError *error);

@@ -114,7 +114,7 @@ static bool prepare(Stream *stream, Arrange *arrange, Handled *handled) {
 }
 
 static Handled start(const Exchange *exchange, Arrange *arrange) {
-    if (exchange->site->studies++ >= MAX_STUDIES) {
+    if (atomic_fetch_add(&exchange->site->studies, 1) >= MAX_STUDIES) {
         exchange->site->studies--;
         return http_refuse(exchange, MHD_HTTP_SERVICE_UNAVAILABLE,
                            "%d comparisons are running: try again in a moment", MAX_STUDIES);
