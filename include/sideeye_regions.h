@@ -49,7 +49,7 @@ typedef struct {
 
 #define SIDEEYE_TOO_CLOSE (-1)
 
-/* The index of the spread whose every seed beats every seed of the others, with a mean at least 0.02 higher.
+/* The index of the spread whose every seed beats every seed of the others, with a mean at least 0.05 higher.
  * SIDEEYE_TOO_CLOSE if there is none, or if any is NaN. */
 SIDEEYE_API int sideeye_clear_best(const SideeyeSpread *spreads, int count);
 

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double SMALLEST_LEAD = 0.02;
+static const double SMALLEST_LEAD = 0.05;
 
 typedef struct {
     SideeyeRegion box;

@@ -227,6 +227,8 @@ def test_the_commands_report_works_from_a_file(page):
     options = (
         "--at",
         "-272,88",
+        "--at",
+        "A:128,88",
         "--region",
         f"buy={box}",
         "--map",

@@ -107,7 +107,7 @@ function explanations(findings) {
     ],
     [
       "Too close to call",
-      "A design is named only if its worst seed beats the best seed of every other, and its mean leads by 2 points or more.",
+      "A design is named only if its worst seed beats the best seed of every other, and its mean leads by 5 points or more.",
     ],
     ...(hasMaps
       ? [
