@@ -104,9 +104,42 @@ START_TEST(uniform_windows_have_one_size_and_cover_every_cell) {
     windows_free(&windows);
 }
 
+static int windows_over_cell(const Windows *windows, int cell) {
+    return windows->by_cell.starts[cell + 1] - windows->by_cell.starts[cell];
+}
+
+static bool has_window(const Windows *windows, int cell, int window) {
+    for (int i = windows->by_cell.starts[cell]; i < windows->by_cell.starts[cell + 1]; i++)
+        if (windows->by_cell.overlaps[i].index == window)
+            return true;
+    return false;
+}
+
+/* A strip of one row of cells runs out from the gaze. */
+START_TEST(beyond_a_stretch_only_long_windows_remain_whatever_the_fovea) {
+    enum { INSIDE = 96 / CELL_PX, BEYOND = 168 / CELL_PX, FAR_BEYOND = 256 / CELL_PX };
+    Device *device = test_device(SIDEEYE_KERNELS_AUTO, SIDEEYE_GEMM_AUTO);
+    for (int fovea = 0; fovea <= 70; fovea += 14) {
+        Pooling pooling = pooling_around(0, CELL_PX / 2.0F, (float)fovea);
+        pooling.rate = 0.25F;
+        pooling.stretch = (Stretch){.start_px = 160, .length = 12, .width = 3};
+        Windows windows = windows_lay_out(device, (Extent){400, CELL_PX}, pooling);
+        assert_device_ok(device);
+        ck_assert_int_ge(windows_over_cell(&windows, INSIDE), 4);
+        ck_assert_int_ge(windows_over_cell(&windows, BEYOND), 4);
+        for (int i = windows.by_cell.starts[BEYOND]; i < windows.by_cell.starts[BEYOND + 1]; i++) {
+            ck_assert(has_window(&windows, FAR_BEYOND, windows.by_cell.overlaps[i].index));
+            ck_assert(!has_window(&windows, INSIDE, windows.by_cell.overlaps[i].index));
+        }
+        windows_free(&windows);
+    }
+}
+
 Suite *test_suite(void) {
-    return suite_of("ttm", (const TTest *[]){kernels_match_their_twins,
-                                             progress_runs_through_every_ring_and_a_stop_leaves_no_trace,
-                                             settings_out_of_range_or_for_another_model_are_refused,
-                                             uniform_windows_have_one_size_and_cover_every_cell, NULL});
+    return suite_of("ttm",
+                    (const TTest *[]){kernels_match_their_twins,
+                                      progress_runs_through_every_ring_and_a_stop_leaves_no_trace,
+                                      settings_out_of_range_or_for_another_model_are_refused,
+                                      uniform_windows_have_one_size_and_cover_every_cell,
+                                      beyond_a_stretch_only_long_windows_remain_whatever_the_fovea, NULL});
 }

@@ -14,9 +14,10 @@ INLINE float16 palette_of(Marginals m) {
     float rest = m.second.z - squared(tint.x), red_blue = floored_root(rest);
     float hue = (m.cross.w - tint.x * tint.y) * red_blue / (squared(red_blue) + PALETTE_VARIANCE_FLOOR);
     float rest_of_hue = floored_root(m.second.w - squared(tint.y) - squared(hue));
+    float fineness = floored_root(m.second.x / (m.second.y + PALETTE_VARIANCE_FLOOR));
     return (float16)(rgb_change(m.mean.yzwx) + (float4)(0.5f, 0.5f, 0.5f, 1),
-                     rgb_change((float4)(luminance, tint, 0)), rgb_change((float4)(0, red_blue, hue, 0)),
-                     rgb_change((float4)(0, 0, rest_of_hue, 0)));
+                     rgb_change((float4)(luminance, tint, 0)) + (float4)(0, 0, 0, fineness),
+                     rgb_change((float4)(0, red_blue, hue, 0)), rgb_change((float4)(0, 0, rest_of_hue, 0)));
 }
 
 kernel void describe_palette(global const int *starts, global const Overlap *overlaps,

@@ -57,10 +57,10 @@ static inline float4 confined(float4 rgb, global const float8 *ranges, const Can
 }
 
 /* Starts a stage from the enlarged result of the last, which is in `picture`, or else from the palette's
- * means. `outer` may be null, and so may `shuffled`, which is a window. */
+ * means. `outer` may be null. */
 kernel void ttm_start(global float4 *picture, global const float4 *original, global const float4 *outer,
-                      global const float4 *shuffled, global const float16 *palette,
-                      global const float8 *ranges, Ring ring, Canvas canvas, Start start) {
+                      global const float16 *palette, global const float8 *ranges, Ring ring, Canvas canvas,
+                      Start start) {
     int x = get_global_id(0), y = get_global_id(1), at = y * canvas.width + x;
     if (x >= canvas.width || y >= canvas.height)
         return;
@@ -68,8 +68,6 @@ kernel void ttm_start(global float4 *picture, global const float4 *original, glo
     float4 value = start.is_first ? colours.s0123 / GREATER(colours.s3, FLT_MIN) : picture[at];
     int2 place = (int2)(x + (int)(ring.left / canvas.pixel_px), y + (int)(ring.top / canvas.pixel_px));
     float distance = distance_at(&ring, &canvas, x, y), freedom = beyond_fovea(&ring, distance);
-    if (shuffled)
-        value += (shuffled[y * ring.width + x] - value) * ramp(distance, start.near_px, start.far_px);
     value +=
         colours.s4567 * start.noise * signed_noise(hash_points((int8)place.x, (int8)place.y, ring.seed)).s0;
     if (outer)
@@ -106,7 +104,8 @@ kernel void ttm_step(global float4 *picture, global const float4 *gradient, glob
     average.hi += (slope * slope - average.hi) * descent.variance_share;
     averages[at] = average;
     float4 ahead = average.lo + (slope - average.lo) * descent.mean_share;
-    float4 step = freedom * ahead / sqrt(average.hi + TTM_VARIANCE_FLOOR);
+    float4 step =
+        freedom * (1 + descent.fineness_gain * colours.s7) * ahead / sqrt(average.hi + TTM_VARIANCE_FLOOR);
     float4 change = descent.rate * step.x * colours.s4567 +
                     descent.colour_rate * (step.y * colours.s89ab + step.z * colours.scdef);
     picture[at] = confined(picture[at] - change, ranges, &canvas, x, y);

@@ -26,15 +26,15 @@ typedef struct {
 } Resampling;
 
 typedef struct {
-    int is_first, is_tied, is_shuffled;
-    float noise;           /* in the palette's deviations */
-    float near_px, far_px; /* the shuffle sets in between these distances from the gaze */
+    int is_first, is_tied;
+    float noise; /* in the palette's deviations */
 } Start;
 
 /* One step of Adam. */
 typedef struct {
     float rate, colour_rate;          /* in the palette's deviations */
     float mean_share, variance_share; /* of the new gradient in each running average */
+    float fineness_gain;              /* both rates grow by this times the palette's fineness */
     int is_tied;                      /* to the next ring out */
 } Descent;
 

@@ -12,21 +12,32 @@ typedef struct {
     int halvings;
     float iterations;  /* for each one at full resolution */
     float noise, rate; /* in the palette's deviations */
+    float mean_decay;
+    bool decides_shapes;
 } Stage;
 
 static const Stage STAGES[] = {
-    {4, 1.5F, 0.5F, 0.2F}, {3, 0.5F, 0.3F, 0.2F}, {2, 1.5F, 0.2F, 0.6F},
-    {1, 1.5F, 0.1F, 0.5F}, {0, 1, 0.05F, 0.25F},
+    {4, 1.5F, 0.5F, 0.2F, 0.7F, false},    {3, 0.5F, 0.3F, 0.2F, 0.7F, true},
+    {2, 1.5F, 0.2F, 0.9F, 0.8F, true},     {1, 1.5F, 0.1F, 0.7F, 0.8F, true},
+    {0, 0.75F, 0.05F, 0.01F, 0.7F, false},
 };
 
-/* Descent through every resolution recovers even crowded letters. So before the last stage the synthesis is
- * shuffled, fully where pooling windows are this long, and not at all where they are this short. */
-static const float FAR_WINDOW_PX = 95;
-static const float NEAR_WINDOW_PX = 80;
+/* With the plain windows, descent recovers less than the lab's program near the gaze, and far more beyond,
+ * even crowded letters. So the stages that decide shapes have smaller windows, which are stretched from where
+ * the plain ones are this long. */
+static const float SHAPE_WINDOW_SHARE = 0.55F;
+static const float STRETCH_FROM_WINDOW_PX = 80;
+static const float STRETCH_LENGTH = 12;
+static const float STRETCH_WIDTH = 2.9F;
+
+/* Outer rings are mostly seen faded to half their resolution, so their last stage matters less. */
+static const float OUTER_LAST_ITERATIONS = 0.5F;
+
+/* In the last stage, small text has most of its contrast still to gain, and a photograph little. */
+static const float FINENESS_GAIN = 60;
 
 static const float COLOUR_RATE = 0.3F; /* of a stage's rate, as is the next */
 static const float LAST_RATE = 0.05F;
-static const float MEAN_DECAY = 0.7F;
 static const float VARIANCE_DECAY = 0.7F; /* short, since gradients shrink fast as a stage begins */
 static const float PIXEL_EMPHASIS = 1;    /* against a grey haze around text on white */
 
@@ -61,9 +72,8 @@ void synthesis_start(Device *device, Synthesis *synthesis, Ring ring, Canvas can
     buffer_reserve(device, &s->picture, bytes_of(canvas.width, canvas.height));
     buffer_zero(device, &s->averages, 2 * bytes_of(canvas.width, canvas.height));
     LAUNCH(device, "view/ttm_start", grid_2d(canvas.width, canvas.height), MEMORY(&s->picture),
-           MEMORY(&s->original), MEMORY(start.is_tied ? &s->outer : NULL),
-           MEMORY(start.is_shuffled ? &s->disarray.shuffled : NULL), MEMORY(&s->palette), MEMORY(&s->ranges),
-           STRUCT(ring), STRUCT(canvas), STRUCT(start));
+           MEMORY(&s->original), MEMORY(start.is_tied ? &s->outer : NULL), MEMORY(&s->palette),
+           MEMORY(&s->ranges), STRUCT(ring), STRUCT(canvas), STRUCT(start));
 }
 
 void synthesis_step(Device *device, Synthesis *synthesis, Ring ring, Canvas canvas, Descent descent) {
@@ -91,7 +101,8 @@ static Resampling from_canvas(Canvas canvas, int width, int height, float step) 
 }
 
 static int steps_of(const SynthesisTask *task, const Stage *stage) {
-    return (int)ceilf((float)task->iterations * stage->iterations);
+    float share = task->ring.octave > 0 && stage->halvings == 0 ? OUTER_LAST_ITERATIONS : 1;
+    return (int)ceilf((float)task->iterations * stage->iterations * share);
 }
 
 /* The share of a ring's work that one step of this stage is. */
@@ -107,17 +118,26 @@ static float newest_share(float decay, int step) {
     return (1 - decay) / (1 - powf(decay, (float)step + 1));
 }
 
+static Pooling pooling_of(const SynthesisTask *task, const Stage *stage, float scale) {
+    const Ring *ring = &task->ring;
+    Pooling pooling = pooling_around(ring->gaze_x * scale, ring->gaze_y * scale, ring->fovea * scale);
+    pooling.rate = task->pooling_rate;
+    pooling.uniform_px = ring->uniform * scale;
+    pooling.pixel_emphasis = PIXEL_EMPHASIS;
+    if (stage->decides_shapes) {
+        pooling.rate *= SHAPE_WINDOW_SHARE;
+        pooling.stretch =
+            (Stretch){STRETCH_FROM_WINDOW_PX / task->pooling_rate * scale, STRETCH_LENGTH, STRETCH_WIDTH};
+    }
+    return pooling;
+}
+
 static void plan_statistics(Statistics *statistics, const SynthesisTask *task, const Stage *stage) {
     int doublings = cell_doublings(stage->halvings);
-    if (stage == STAGES || doublings != cell_doublings(stage[-1].halvings)) {
-        const Ring *ring = &task->ring;
+    if (stage == STAGES || stage->decides_shapes != stage[-1].decides_shapes ||
+        doublings != cell_doublings(stage[-1].halvings)) {
         Canvas frame = synthesis_canvas(&task->ring, doublings);
-        float scale = 1 / frame.pixel_px;
-        Pooling pooling = pooling_around(ring->gaze_x * scale, ring->gaze_y * scale, ring->fovea * scale);
-        pooling.rate = task->pooling_rate;
-        pooling.uniform_px = ring->uniform * scale;
-        pooling.pixel_emphasis = PIXEL_EMPHASIS;
-        statistics_plan(statistics, frame.width, frame.height, pooling);
+        statistics_plan(statistics, frame.width, frame.height, pooling_of(task, stage, 1 / frame.pixel_px));
     }
     statistics_reduce(statistics, stage->halvings - doublings);
 }
@@ -129,12 +149,7 @@ static bool is_tied(const SynthesisTask *task, const Stage *stage) {
 
 static void start_stage(Device *device, Synthesis *s, const SynthesisTask *task, const Stage *stage) {
     Canvas canvas = synthesis_canvas(&task->ring, stage->halvings);
-    Start start = {stage == STAGES,
-                   is_tied(task, stage),
-                   stage->halvings == 0,
-                   stage->noise,
-                   NEAR_WINDOW_PX / task->pooling_rate,
-                   FAR_WINDOW_PX / task->pooling_rate};
+    Start start = {stage == STAGES, is_tied(task, stage), stage->noise};
     if (!start.is_first) {
         Canvas last = synthesis_canvas(&task->ring, stage[-1].halvings);
         buffer_copy(device, &s->coarser, &s->picture, bytes_of(last.width, last.height));
@@ -147,11 +162,6 @@ static void start_stage(Device *device, Synthesis *s, const SynthesisTask *task,
     Random random =
         random_stream(ring.seed, (uint64_t)ring.octave * COUNT_OF(STAGES) + (uint64_t)stage->halvings);
     ring.seed = (unsigned)random_bits(&random);
-    if (start.is_shuffled) {
-        synthesis_resample(device, &s->picture, &s->enlarged,
-                           from_canvas(canvas, ring.width, ring.height, 1));
-        disarray_shuffle(device, &s->disarray, &ring, &s->enlarged);
-    }
     synthesis_start(device, s, ring, canvas, start);
 }
 
@@ -159,8 +169,12 @@ static void descend(Device *device, Synthesis *s, const SynthesisTask *task, con
     int steps = steps_of(task, stage);
     for (int step = 0; step < steps && device_ok(device); step++) {
         float rate = stage->rate * (1 - (1 - LAST_RATE) * (float)step / (float)steps);
-        Descent descent = {rate, rate * COLOUR_RATE, newest_share(MEAN_DECAY, step),
-                           newest_share(VARIANCE_DECAY, step), is_tied(task, stage)};
+        Descent descent = {rate,
+                           rate * COLOUR_RATE,
+                           newest_share(stage->mean_decay, step),
+                           newest_share(VARIANCE_DECAY, step),
+                           stage->halvings ? 0 : FINENESS_GAIN,
+                           is_tied(task, stage)};
         statistics_compare(s->statistics, &s->picture, &s->gradient);
         synthesis_step(device, s, task->ring, synthesis_canvas(&task->ring, stage->halvings), descent);
         task->advance(task->user, step_share(task, stage));
@@ -190,10 +204,9 @@ void synthesis_run(Device *device, Synthesis *synthesis, const SynthesisTask *ta
 
 void synthesis_release(Synthesis *synthesis) {
     Synthesis *s = synthesis;
-    Buffer *buffers[] = {&s->original, &s->outer,   &s->enlarged, &s->palette,  &s->ranges,
-                         &s->picture,  &s->coarser, &s->gradient, &s->averages, &s->result};
+    Buffer *buffers[] = {&s->original, &s->outer,    &s->palette,  &s->ranges, &s->picture,
+                         &s->coarser,  &s->gradient, &s->averages, &s->result};
     for (int i = 0; i < COUNT_OF(buffers); i++)
         buffer_release(buffers[i]);
-    disarray_release(&s->disarray);
     statistics_destroy(&s->statistics);
 }

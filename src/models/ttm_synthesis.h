@@ -4,14 +4,12 @@
 
 #include "cl/view/geometry.h"
 #include "cl/view/ttm.h"
-#include "vision/disarray.h"
 #include "vision/statistics/statistics.h"
 
 /* All zeros is a valid start. */
 typedef struct {
     Statistics *statistics;
-    Disarray disarray;
-    Buffer original, outer, enlarged, palette, ranges, picture, coarser, gradient, averages;
+    Buffer original, outer, palette, ranges, picture, coarser, gradient, averages;
     Buffer result;
     Ring result_ring;
 } Synthesis;

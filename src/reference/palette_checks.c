@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { RGB = 3, PALETTE_FLOATS = 16, RANGE_FLOATS = 8, MOMENTS = RGB + RGB * RGB };
+enum { RGB = 3, PALETTE_FLOATS = 16, RANGE_FLOATS = 8, HIGHPASS = RGB + RGB * RGB, MOMENTS };
 
 static const double VARIANCE_FLOOR = 1e-7;
 
@@ -16,9 +16,10 @@ typedef struct {
     int side; /* of a cell, in the picture's pixels */
     Field picture, palette, ranges;
     Windows windows;
+    ReferencePyramid pyramid;
 } Case;
 
-/* The mean RGB and then the covariance; the least opponent colour and the greatest. */
+/* The mean RGB, the covariance and the high-pass energy; the least opponent colour and the greatest. */
 typedef struct {
     double moments[MOMENTS], least[RGB], greatest[RGB];
 } Colours;
@@ -35,6 +36,7 @@ static Case case_open(Device *device, Random *random) {
     for (size_t i = 0; test.picture.values && i < field_count(test.picture); i++)
         test.picture.values[i] =
             random_between(random, 0, 0.2F + 0.8F * (float)i / (float)field_count(test.picture));
+    test.pyramid = reference_pyramid(device, test.picture.values, size, halvings);
     Buffer picture = {0};
     Buffer result = {0};
     Extent cells = {divide_up(size.width, CELL_PX), divide_up(size.height, CELL_PX)};
@@ -71,9 +73,15 @@ static Colours window_colours(const Case *test, int window) {
         int top = rows->overlaps[i].index / test->palette.width * test->side;
         int width = min_int(test->side, test->picture.width - left);
         int count = width * min_int(test->side, test->picture.height - top);
-        for (int k = 0; k < count; k++)
-            add_pixel(&sum, field_at(test->picture, left + k % width, top + k / width),
-                      (double)rows->overlaps[i].weight / count);
+        double weight = (double)rows->overlaps[i].weight / count;
+        for (int k = 0; k < count; k++) {
+            int x = left + k % width;
+            int y = top + k / width;
+            add_pixel(&sum, field_at(test->picture, x, y), weight);
+            double highpass =
+                creal(*reference_sample(&test->pyramid.levels[PIXEL_LEVEL], MAP_RESIDUAL, x, y));
+            sum.moments[HIGHPASS] += weight * highpass * highpass;
+        }
     }
     for (int a = 0; a < RGB; a++)
         for (int b = 0; b < RGB; b++)
@@ -111,6 +119,7 @@ static double cell_error(const Case *test, int cell) {
     const float *palette = test->palette.values + (size_t)cell * PALETTE_FLOATS;
     const float *range = test->ranges.values + (size_t)cell * RANGE_FLOATS;
     double error = fabsf(palette[RGB] - 1);
+    double luminance_variance = 0;
     for (int a = 0; a < RGB; a++) {
         error += fabs(palette[a] - expected.moments[a]) + fabs(range[a] - expected.least[a]) +
                  fabs(range[4 + a] + expected.greatest[a]);
@@ -119,8 +128,10 @@ static double cell_error(const Case *test, int cell) {
             for (int axis = 4; axis < PALETTE_FLOATS; axis += 4)
                 covariance += palette[axis + a] * palette[axis + b];
             error += fabs(covariance - expected.moments[RGB + a * RGB + b]);
+            luminance_variance += covariance / (RGB * RGB);
         }
     }
+    error += fabs(palette[4 + RGB] - sqrt(expected.moments[HIGHPASS] / luminance_variance));
     return isfinite(error) ? error : INFINITY;
 }
 
@@ -133,6 +144,7 @@ static double check_colours(Device *device, Random *random) {
     free(test.palette.values);
     free(test.ranges.values);
     windows_free(&test.windows);
+    reference_pyramid_free(&test.pyramid);
     return error;
 }
 

@@ -71,7 +71,7 @@ typedef struct {
     Ring ring;
     Canvas canvas;
     Synthesis synthesis;
-    Field picture, original, outer, shuffled, gradient, averages, palette, ranges;
+    Field picture, original, outer, gradient, averages, palette, ranges;
 } Case;
 
 static Case case_open(Device *device, Random *random) {
@@ -91,8 +91,6 @@ static Case case_open(Device *device, Random *random) {
     t.picture = random_field(device, random, &s->picture, size, PIXEL_FLOATS, 0, 1);
     t.original = random_field(device, random, &s->original, size, PIXEL_FLOATS, 0, 1);
     t.outer = random_field(device, random, &s->outer, size, PIXEL_FLOATS, 0, 1);
-    t.shuffled = random_field(device, random, &s->disarray.shuffled, (Extent){t.ring.width, t.ring.height},
-                              PIXEL_FLOATS, 0, 1);
     t.gradient = random_field(device, random, &s->gradient, size, PIXEL_FLOATS, -1, 1);
     t.averages = random_field(device, random, &s->averages, size, 2 * PIXEL_FLOATS, 0.1F, 1);
     t.palette = random_field(device, random, &s->palette, cells, PALETTE_FLOATS, 0.2F, 0.8F);
@@ -106,7 +104,7 @@ static double case_close(Device *device, Case *t) {
     for (size_t i = RGB; device_ok(device) && i < field_count(actual); i += PIXEL_FLOATS)
         actual.values[i] = t->picture.values[i];
     double error = device_ok(device) ? field_error(actual, t->picture) : INFINITY;
-    Field fields[] = {actual,      t->picture,  t->original, t->outer, t->shuffled,
+    Field fields[] = {actual,      t->picture,  t->original, t->outer,
                       t->gradient, t->averages, t->palette,  t->ranges};
     for (int i = 0; i < COUNT_OF(fields); i++)
         free(fields[i].values);
@@ -161,9 +159,6 @@ static void start_pixel(Case *t, Start start, int x, int y) {
     for (int c = 0; c < RGB; c++) {
         if (start.is_first)
             rgb[c] = place.palette.at[c] / place.palette.at[RGB];
-        if (start.is_shuffled)
-            rgb[c] += (field_at(t->shuffled, x, y)[c] - rgb[c]) *
-                      reference_ramp(place.distance, start.near_px, start.far_px);
         rgb[c] += start.noise * noise * place.palette.at[PIXEL_FLOATS + c];
         if (start.is_tied)
             rgb[c] += (field_at(t->outer, x, y)[c] - rgb[c]) * place.tie;
@@ -177,7 +172,7 @@ static double check_start(Device *device, Random *random) {
     double error = 0;
     for (int is_first = 0; is_first <= 1; is_first++) {
         Case t = case_open(device, random);
-        Start start = {is_first, !is_first, !is_first, 0.3F, 100, 200};
+        Start start = {is_first, !is_first, 0.3F};
         synthesis_start(device, &t.synthesis, t.ring, t.canvas, start);
         for (int i = 0; device_ok(device) && i < t.canvas.width * t.canvas.height; i++)
             start_pixel(&t, start, i % t.canvas.width, i / t.canvas.width);
@@ -192,6 +187,7 @@ static void step_pixel(Case *t, Descent descent, int x, int y) {
     if (freedom == 0)
         return;
     float *rgb = field_at(t->picture, x, y);
+    float pace = freedom * (1 + descent.fineness_gain * place.palette.at[PIXEL_FLOATS + RGB]);
     float gradient[RGB];
     for (int c = 0; c < RGB; c++)
         gradient[c] = (4 * field_at(t->gradient, x, y)[c] + field_at(t->gradient, x - 1, y)[c] +
@@ -207,7 +203,7 @@ static void step_pixel(Case *t, Descent descent, int x, int y) {
         *variance += (slope * slope - *variance) * descent.variance_share;
         float step = (*mean + (slope - *mean) * descent.mean_share) / sqrtf(*variance + TTM_VARIANCE_FLOOR);
         for (int c = 0; c < RGB; c++)
-            rgb[c] -= freedom * (k ? descent.colour_rate : descent.rate) * step * axis[c];
+            rgb[c] -= pace * (k ? descent.colour_rate : descent.rate) * step * axis[c];
     }
     confine(rgb, place.range);
 }
@@ -216,7 +212,7 @@ static void step_pixel(Case *t, Descent descent, int x, int y) {
 static double check_steps(Device *device, Random *random) {
     Case t = case_open(device, random);
     for (int is_tied = 0; is_tied <= 1; is_tied++) {
-        Descent descent = {0.2F, 0.1F, 0.3F, 0.4F, is_tied};
+        Descent descent = {0.2F, 0.1F, 0.3F, 0.4F, 0.5F, is_tied};
         synthesis_step(device, &t.synthesis, t.ring, t.canvas, descent);
         for (int i = 0; device_ok(device) && i < t.canvas.width * t.canvas.height; i++)
             step_pixel(&t, descent, i % t.canvas.width, i / t.canvas.width);

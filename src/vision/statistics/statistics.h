@@ -11,12 +11,19 @@
 
 typedef struct Statistics Statistics;
 
+/* Windows beyond an eccentricity are so many times longer and wider, both at least one. */
+typedef struct {
+    float start_px; /* zero for no stretch */
+    float length, width;
+} Stretch;
+
 typedef struct {
     float gaze_x, gaze_y; /* pixels from the top left corner; may lie outside the picture */
     float first_ring_px;  /* eccentricity of the centres of the innermost windows */
     float rate;           /* a window's radial length over its eccentricity */
     float uniform_px;     /* if not zero, the eccentricity everywhere, and only the rate matters besides */
     float pixel_emphasis; /* the statistics of pixel values count this many times more, on top of once */
+    Stretch stretch;
 } Pooling;
 
 /* The usual pooling around a fovea of this radius: Bouma's rate of 0.5, from just inside the fovea's rim. */
@@ -38,7 +45,8 @@ void statistics_set_target(Statistics *statistics, const Buffer *picture);
 
 /* What the target's windows say of the colours in each cell of CELL_PX, row by row. A cell has four float4:
  * the mean RGB and a one, then three RGB axes whose outer products sum to the covariance. The first axis has
- * all the luminance. A cell that no window touches is all zeros. */
+ * all the luminance, and its fourth value is the fineness: the high-pass RMS over the luminance's. A cell
+ * that no window touches is all zeros. */
 void statistics_palette(Statistics *statistics, Buffer *palette);
 
 /* The range of opponent colours (cl/common/opponent.cl) that every window over a cell allows, from the least

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,15 +17,17 @@ static const double SPOKES_TIMES_RATE = 20; /* which makes windows twice as long
 
 static const double LEAST_UNIFORM_SIDE_PX = 2 * CELL_PX; /* any smaller, and windows would outnumber cells */
 static const double UNIFORM_BORDER = 2;                  /* rings and spokes before the picture's corner */
+static const double UNIFORM_STRETCH_SPAN = 1.25; /* where the stretch is complete, over where it begins */
 
-/* Overlapping rings of windows. Window `spoke` of ring `ring` has the number ring * spokes + spoke. At a
- * uniform eccentricity the rings are straight rows. */
+/* Overlapping rings of windows. Window `spoke` of ring `ring` has the number ring * spokes + spoke, though
+ * stretched rings have fewer. At a uniform eccentricity the rings are straight rows. */
 typedef struct {
     Pooling pooling;
     int rings, spokes;
+    int first_stretched, stretched_spokes;
 } Lattice;
 
-/* A position on the lattice, in rings and spokes. */
+/* A position on the lattice, in rings and turns. At a uniform eccentricity, a turn is a spoke. */
 typedef struct {
     double outward, around;
 } Place;
@@ -36,13 +39,33 @@ typedef struct {
     int touched_count;
 } Tally;
 
-static double ring_position(const Pooling *pooling, double eccentricity) {
-    return log(fmax(eccentricity, 1) / pooling->first_ring_px) / (pooling->rate * RING_SPACING);
+static double rings_between(const Pooling *pooling, double inner_px, double outer_px) {
+    return log(outer_px / inner_px) / (pooling->rate * RING_SPACING);
 }
 
-/* A square with the area that a window has at this eccentricity from a gaze. */
+static double stretch_start_px(const Pooling *pooling) {
+    return fmaxf(pooling->stretch.start_px, pooling->first_ring_px);
+}
+
+/* With a stretch, the last plain ring ends just where the stretch begins, whatever the fovea. */
+static double ring_position(const Lattice *lattice, double eccentricity) {
+    const Pooling *pooling = &lattice->pooling;
+    if (pooling->stretch.start_px == 0)
+        return rings_between(pooling, pooling->first_ring_px, fmax(eccentricity, 1));
+    double beyond = rings_between(pooling, stretch_start_px(pooling), fmax(eccentricity, 1));
+    return lattice->first_stretched - 1 + REACH / RING_SPACING +
+           (beyond > 0 ? beyond / pooling->stretch.length : beyond);
+}
+
+/* A square with the area that a plain window has at this eccentricity from a gaze. No direction is radial,
+ * so a stretch widens both sides. */
 static double uniform_side_px(const Pooling *pooling) {
-    return fmax(LEAST_UNIFORM_SIDE_PX, M_SQRT1_2 * pooling->rate * pooling->uniform_px);
+    double side = M_SQRT1_2 * pooling->rate * pooling->uniform_px;
+    const Stretch *stretch = &pooling->stretch;
+    if (stretch->start_px > 0 && pooling->uniform_px > stretch->start_px)
+        side *= pow(stretch->width,
+                    fmin(1, log(pooling->uniform_px / stretch->start_px) / log(UNIFORM_STRETCH_SPAN)));
+    return fmax(LEAST_UNIFORM_SIDE_PX, side);
 }
 
 static Place uniform_place(const Pooling *pooling, double x, double y) {
@@ -55,20 +78,28 @@ static Place place_of(const Lattice *lattice, double x, double y) {
         return uniform_place(&lattice->pooling, x, y);
     double dx = x - lattice->pooling.gaze_x;
     double dy = y - lattice->pooling.gaze_y;
-    return (Place){ring_position(&lattice->pooling, sqrt(dx * dx + dy * dy)),
-                   (atan2(dy, dx) / (2 * M_PI) + 2) * lattice->spokes}; /* two turns on, to stay positive */
+    return (Place){ring_position(lattice, sqrt(dx * dx + dy * dy)),
+                   atan2(dy, dx) / (2 * M_PI) + 2}; /* two turns on, to stay positive */
 }
 
 static Lattice lattice_over(Extent picture, Pooling pooling) {
+    Lattice lattice = {.pooling = pooling, .first_stretched = INT_MAX};
     if (pooling.uniform_px > 0) {
         Place end = uniform_place(&pooling, picture.width, picture.height);
-        return (Lattice){pooling, (int)ceil(end.outward + UNIFORM_BORDER),
-                         (int)ceil(end.around + UNIFORM_BORDER)};
+        lattice.rings = (int)ceil(end.outward + UNIFORM_BORDER);
+        lattice.spokes = (int)ceil(end.around + UNIFORM_BORDER);
+        return lattice;
+    }
+    lattice.spokes = (int)lround(SPOKES_TIMES_RATE / pooling.rate);
+    if (pooling.stretch.start_px > 0) {
+        lattice.first_stretched =
+            (int)rings_between(&pooling, pooling.first_ring_px, stretch_start_px(&pooling));
+        lattice.stretched_spokes = (int)lroundf((float)lattice.spokes / pooling.stretch.width);
     }
     double farthest = hypot(fabs(pooling.gaze_x - picture.width / 2.0) + picture.width / 2.0,
                             fabs(pooling.gaze_y - picture.height / 2.0) + picture.height / 2.0);
-    int rings = (int)(ring_position(&pooling, farthest) + REACH / RING_SPACING) + 1;
-    return (Lattice){pooling, max_int(rings, 1), (int)lround(SPOKES_TIMES_RATE / pooling.rate)};
+    lattice.rings = max_int(1, (int)(ring_position(&lattice, farthest) + REACH / RING_SPACING) + 1);
+    return lattice;
 }
 
 /* One up to a quarter from the centre, then a raised cosine down to zero at REACH. */
@@ -92,10 +123,11 @@ static void tally_point(Tally *tally, const Lattice *lattice, double x, double y
     for (int ring = max_int(0, (int)ceil(outward - REACH / RING_SPACING));
          ring < lattice->rings && ring < outward + REACH / RING_SPACING; ring++) {
         float ring_area = area * flat_top((outward - ring) * RING_SPACING);
-        double staggered = place.around - 0.5 * (ring % 2);
+        int spokes = ring < lattice->first_stretched ? lattice->spokes : lattice->stretched_spokes;
+        double staggered = place.around * (lattice->pooling.uniform_px > 0 ? 1 : spokes) - 0.5 * (ring % 2);
         for (int spoke = (int)(staggered - REACH / SPOKE_SPACING) + 1;
              spoke < staggered + REACH / SPOKE_SPACING; spoke++)
-            tally_add(tally, ring * lattice->spokes + spoke % lattice->spokes,
+            tally_add(tally, ring * lattice->spokes + spoke % spokes,
                       ring_area * flat_top((staggered - spoke) * SPOKE_SPACING));
     }
 }
