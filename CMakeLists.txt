@@ -43,14 +43,21 @@ find_files(default_weights weights/fast.safetensors)
 embed(embedded_kernels ${kernel_headers} ${kernels})
 embed(embedded_weights ${default_weights})
 
+# Larger weights are found beside the library.
+set(weights_folder sideeye-weights)
+find_files(large_weights weights/fgn.safetensors)
+file(COPY ${large_weights} DESTINATION ${weights_folder})
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${large_weights})
+
 # The tests link these objects to reach what the shared library hides.
 find_files(library_sources src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "^src/(cli|web|design|video)/")
 add_library(sideeye_objects OBJECT ${library_sources} embedded_kernels.c embedded_weights.c)
 target_include_directories(sideeye_objects PUBLIC include src .)
-target_compile_definitions(sideeye_objects PRIVATE SIDEEYE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(sideeye_objects PRIVATE SIDEEYE_VERSION="${PROJECT_VERSION}"
+                                                   SIDEEYE_WEIGHTS_FOLDER="${weights_folder}")
 target_link_libraries(sideeye_objects PUBLIC OpenCL::OpenCL PkgConfig::clblast PkgConfig::jansson
-                                             PkgConfig::codecs Threads::Threads m)
+                                             PkgConfig::codecs Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_library(sideeye SHARED)
 target_link_libraries(sideeye PRIVATE sideeye_objects)
@@ -70,6 +77,12 @@ add_dependencies(sideeye-cl commit)
 target_include_directories(sideeye-cl PRIVATE src .)
 target_link_libraries(sideeye-cl PRIVATE sideeye PkgConfig::jansson ${CSV_LIBRARY} Threads::Threads m)
 set_target_properties(sideeye-cl PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
+include(GNUInstallDirs)
+file(RELATIVE_PATH to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(sideeye-cl PROPERTIES INSTALL_RPATH "$ORIGIN/${to_library}")
+install(TARGETS sideeye sideeye-cl)
+install(FILES include/sideeye.h TYPE INCLUDE)
+install(FILES ${large_weights} DESTINATION ${CMAKE_INSTALL_LIBDIR}/${weights_folder})
 include(cmake/web.cmake OPTIONAL)
 include(examples/examples.cmake OPTIONAL)
 

@@ -1,6 +1,5 @@
 #include "bench/bench.h"
 #include "bench/clock.h"
-#include "bench/model.h"
 #include "bench/picture.h"
 
 #include <errno.h>
@@ -100,7 +99,7 @@ static SideeyeStatus time_cold(Rig *rig, BenchResult *result) {
     double start = clock_seconds();
     SideeyeStatus status = sideeye_open(&rig->bench->settings, &rig->context, rig->error);
     if (!status)
-        status = open_to_measure(rig->context, rig->bench->model, &rig->model, rig->error);
+        status = sideeye_model_open(rig->context, rig->bench->model, &rig->model, rig->error);
     if (status)
         return status;
     result->device = *sideeye_device(rig->context);
@@ -195,7 +194,7 @@ static SideeyeStatus measure(Rig *rig, BenchResult *result) {
         status = time_stages(rig, result);
     if (!status)
         status = measure_resources(rig, result);
-    if (!status && is_fgn(sideeye_model_name(rig->model)))
+    if (!status && strcmp(sideeye_model_name(rig->model), "fgn") == 0)
         status = check_fgn(rig);
     if (!status && rig->bench->weights_copy)
         status = sideeye_model_save(rig->model, rig->bench->weights_copy, rig->error);

@@ -140,7 +140,7 @@ def compare_fgn(options: argparse.Namespace, folder: Path) -> dict[str, float]:
     """Returns the seconds of each peer."""
     weights = folder / "fgn.safetensors"
     ours, glances = {}, []
-    print(f"\nThe paper's network ({'seeded weights' if options.fgn == 'fgn' else options.fgn})")
+    print(f"\nThe paper's network ({options.fgn})")
     for gemm in BACK_ENDS:
         model = ("--model", options.fgn, "--gemm", gemm)
         weights.unlink(missing_ok=True)
@@ -220,7 +220,7 @@ def parse_options() -> argparse.Namespace:
     add("--device", type=int, help="a number from `sideeye-cl devices`")
     add("--picture", type=Path, default=ROOT / "docs/images/sample.png", help="cut to a square")
     add("--side", type=int, default=512, help="of the square, in pixels")
-    add("--fgn", default="fgn", help="a weights file; the default is the full size with seeded weights")
+    add("--fgn", default="fgn", help="a weights file; the default is the one that ships")
     add("--fast", default="fast", help="a weights file; the default is the built-in one")
     add("--batch", type=int, default=100, help="pictures in the batch")
     add("--commands", type=int, default=9, help="whole commands to take the median of")

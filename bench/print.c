@@ -1,5 +1,4 @@
 #include "bench/bench.h"
-#include "bench/model.h"
 #include "bench/names.h"
 
 #include <jansson.h>
@@ -27,8 +26,7 @@ static void print_setup(const BenchResult *result, FILE *stream) {
     const Bench *bench = &result->bench;
     fprintf(stream, "sideeye-cl %s, commit %s\n", sideeye_version(), source_commit);
     print_device(&result->device, stream);
-    fprintf(stream, "model %s%s, gemm %s, kernels %s\n", bench->model,
-            is_fgn(bench->model) ? " with seeded, untrained weights" : "", gemm_name(bench->settings.gemm),
+    fprintf(stream, "model %s, gemm %s, kernels %s\n", bench->model, gemm_name(bench->settings.gemm),
             kernels_name(bench->settings.kernels));
     fprintf(stream, "%s\n", result->tuning);
     fprintf(stream, "%s at %dx%d, JPEG to JPEG\n", bench->picture ? bench->picture : "a generated picture",
@@ -80,10 +78,9 @@ static json_t *device_json(const SideeyeDeviceInfo *device) {
 }
 
 static json_t *setup_json(const Bench *bench) {
-    return json_pack("{ss sb ss? si si si ss ss}", "model", bench->model, "seeded_weights",
-                     is_fgn(bench->model), "picture", bench->picture, "width", bench->width, "height",
-                     bench->height, "runs", bench->runs, "gemm", gemm_name(bench->settings.gemm), "kernels",
-                     kernels_name(bench->settings.kernels));
+    return json_pack("{ss ss? si si si ss ss}", "model", bench->model, "picture", bench->picture, "width",
+                     bench->width, "height", bench->height, "runs", bench->runs, "gemm",
+                     gemm_name(bench->settings.gemm), "kernels", kernels_name(bench->settings.kernels));
 }
 
 static json_t *warm_json(const BenchResult *result) {

@@ -246,15 +246,11 @@ SIDEEYE_API double sideeye_view_offset_px(const SideeyeView *view, double degree
 
 typedef struct SideeyeModel SideeyeModel;
 
-/* `name` is "fast" (or NULL), "ttm", "blur", "disarray" (`fast` without its network) or a weights file,
- * whose architecture says whether it is `fast` or `fgn`. */
+/* `name` is "fast" (or NULL), "fgn", "ttm", "blur", "disarray" (`fast` without its network) or a weights
+ * file, whose architecture says whether it is `fast` or `fgn`. */
 SIDEEYE_API SideeyeStatus sideeye_model_open(SideeyeContext *context, const char *name, SideeyeModel **model,
                                              SideeyeError *error);
 SIDEEYE_API void sideeye_model_close(SideeyeModel **model);
-
-/* The paper's network at full size with seeded, untrained weights: its time is real, its output is not. */
-SIDEEYE_API SideeyeStatus sideeye_model_open_untrained_fgn(SideeyeContext *context, uint64_t seed,
-                                                           SideeyeModel **model, SideeyeError *error);
 
 /* "fast", "fgn", "ttm", "blur" or "disarray". */
 SIDEEYE_API const char *sideeye_model_name(const SideeyeModel *model);
@@ -421,7 +417,9 @@ typedef struct {
     SideeyeOffset x, y;         /* the fixation of every target */
     double fovea_px;
     double pixel_weight;     /* of the mean absolute difference, with colour from 0 to 1 */
+    double fovea_weight;     /* added to that in the fovea */
     double statistic_weight; /* of the statistic error */
+    double shape_weight;     /* of the shape that the result keeps beyond what the target does */
 } SideeyePairs;
 
 typedef struct {
@@ -433,6 +431,7 @@ typedef struct {
     int picture_count;
     const char *weights_path;    /* written when training ends */
     const char *checkpoint_path; /* written as training goes, and removed when it ends */
+    bool half_precision;         /* the weights, but not checkpoints, are written in float16 */
     bool resume;                 /* go on from the checkpoint, exactly as if never stopped */
     int steps;
     int batch;            /* crops a step */
@@ -477,9 +476,9 @@ SIDEEYE_API SideeyeStatus sideeye_compare(SideeyeContext *context, const Sideeye
                                           SideeyeComparison *comparisons, SideeyeError *error);
 
 /* The `fovea_levels` of an fgn's network itself, without the picture's own pixels pasted over its output. */
-SIDEEYE_API SideeyeStatus sideeye_measure_fgn_fovea(SideeyeContext *context, const char *weights_path,
-                                                    const SideeyeImage *picture, const SideeyeView *view,
-                                                    double *levels, SideeyeError *error);
+SIDEEYE_API SideeyeStatus sideeye_measure_fgn_fovea(SideeyeModel *model, const SideeyeImage *picture,
+                                                    const SideeyeView *view, double *levels,
+                                                    SideeyeError *error);
 
 /* For reports: replaces the file at `path` whole, or leaves it as it was. */
 SIDEEYE_API SideeyeStatus sideeye_write_file(const char *path, const void *data, size_t size,

@@ -167,13 +167,16 @@ START_TEST(an_fgns_own_fovea_is_that_of_its_bare_network) {
     sideeye_network_close(&network);
     for (int i = 0; i < BYTES; i++)
         other_pixels[i] = (uint8_t)lroundf(255 * fminf(1, fmaxf(0, 0.5F + FGN_OUTPUT_GAIN * output[i])));
+    SideeyeModel *model = NULL;
+    ck_assert(!sideeye_model_open(context(), WEIGHTS, &model, NULL));
     double levels = NAN;
-    ck_assert(!sideeye_measure_fgn_fovea(context(), WEIGHTS, &picture, &VIEW, &levels, NULL));
+    ck_assert(!sideeye_measure_fgn_fovea(model, &picture, &VIEW, &levels, NULL));
     ck_assert_double_gt(levels, 0.1);
     ck_assert_double_eq_tol(levels, levels_apart_in_fovea(&picture, &other, &VIEW), 0.02);
     ck_assert(
-        !sideeye_measure_fgn_fovea(context(), WEIGHTS, &picture, &(SideeyeView){.x = -99}, &levels, NULL));
+        !sideeye_measure_fgn_fovea(model, &picture, &(SideeyeView){.x = -99}, &levels, NULL));
     ck_assert(isnan(levels));
+    sideeye_model_close(&model);
 }
 END_TEST
 

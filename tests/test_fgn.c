@@ -223,13 +223,9 @@ START_TEST(a_model_counts_its_work_and_times_its_layers) {
     weights_free(&weights);
 }
 
-START_TEST(the_untrained_model_has_the_papers_size_and_saves) {
-    SideeyeModel *model = NULL;
+START_TEST(the_shipped_weights_have_the_papers_size) {
     Weights weights;
-    ck_assert(!sideeye_model_open_untrained_fgn(context(), 1, &model, NULL));
-    ck_assert(!sideeye_model_save(model, scratch_path("full"), NULL));
-    sideeye_model_close(&model);
-    ck_assert(!weights_read(scratch_path("full"), &weights, NULL));
+    ck_assert(!weights_read(SOURCE_ROOT "/weights/fgn.safetensors", &weights, NULL));
     const Node *nodes = weights.graph.nodes;
     ck_assert_uint_eq(nodes[FGN_CONV1].weight.count, 256UL * 16 * 16 * 4);
     ck_assert_uint_eq(nodes[FGN_CONV2].weight.count, 512UL * 8 * 8 * 256);
@@ -269,6 +265,6 @@ Suite *test_suite(void) {
                                              widening_keeps_the_function_and_the_new_units_learn,
                                              a_glance_does_not_depend_on_windows_or_bands,
                                              a_model_counts_its_work_and_times_its_layers,
-                                             the_untrained_model_has_the_papers_size_and_saves,
+                                             the_shipped_weights_have_the_papers_size,
                                              what_is_not_an_fgn_is_refused, NULL});
 }

@@ -8,6 +8,7 @@
 typedef struct {
     int window_width, window_height;
     int left, top, width, height;
+    float gaze_x, gaze_y, fovea; /* from the part's corner */
 } JudgedPart;
 
 #endif

@@ -1,9 +1,9 @@
 #include "api/model.h"
 
 #include "api/context.h"
+#include "api/installed.h"
 #include "base/error.h"
 #include "base/numbers.h"
-#include "models/fgn_weights.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,19 +36,6 @@ static SideeyeStatus open_kind(Device *device, const ModelKind *kind, Weights *w
     return status;
 }
 
-static SideeyeStatus open_named(Device *device, const ModelKind *kind, SideeyeModel **model,
-                                SideeyeError *error) {
-    static const char SOURCE[] = "the built-in weights";
-    const EmbeddedFile *own = kind->own_weights;
-    if (kind->open && !own)
-        return error_set(error, SIDEEYE_ERROR_ARGUMENT,
-                         "the model %s has no built-in weights: give the path of a weights file instead",
-                         kind->name);
-    Weights weights = {0};
-    SideeyeStatus status = own ? weights_parse(own->data, own->size, SOURCE, &weights, error) : SIDEEYE_OK;
-    return status ? status : open_kind(device, kind, &weights, SOURCE, model, error);
-}
-
 static SideeyeStatus open_file(Device *device, const char *path, SideeyeModel **model, SideeyeError *error) {
     Weights weights;
     SideeyeStatus status = weights_read(path, &weights, error);
@@ -63,6 +50,20 @@ static SideeyeStatus open_file(Device *device, const char *path, SideeyeModel **
     return status;
 }
 
+static SideeyeStatus open_named(Device *device, const ModelKind *kind, SideeyeModel **model,
+                                SideeyeError *error) {
+    static const char SOURCE[] = "the built-in weights";
+    const EmbeddedFile *own = kind->own_weights;
+    if (kind->open && !own) {
+        char path[PATH_MAX];
+        SideeyeStatus status = installed_weights_path(kind->name, path, error);
+        return status ? status : open_file(device, path, model, error);
+    }
+    Weights weights = {0};
+    SideeyeStatus status = own ? weights_parse(own->data, own->size, SOURCE, &weights, error) : SIDEEYE_OK;
+    return status ? status : open_kind(device, kind, &weights, SOURCE, model, error);
+}
+
 SideeyeStatus sideeye_model_open(SideeyeContext *context, const char *name, SideeyeModel **model,
                                  SideeyeError *error) {
     *model = NULL;
@@ -71,17 +72,9 @@ SideeyeStatus sideeye_model_open(SideeyeContext *context, const char *name, Side
         return open_named(context->device, named, model, error);
     if (!strpbrk(name, "./") && access(name, F_OK) != 0)
         return error_set(error, SIDEEYE_ERROR_ARGUMENT,
-                         "there is no model \"%s\": choose fast, ttm, blur, disarray or a weights file",
+                         "there is no model \"%s\": choose fast, fgn, ttm, blur, disarray or a weights file",
                          name);
     return open_file(context->device, name, model, error);
-}
-
-SideeyeStatus sideeye_model_open_untrained_fgn(SideeyeContext *context, uint64_t seed, SideeyeModel **model,
-                                               SideeyeError *error) {
-    *model = NULL;
-    Weights weights;
-    SideeyeStatus status = fgn_create_weights(FGN_PAPER_WIDTH, seed, &weights, error);
-    return status ? status : open_kind(context->device, &fgn_model, &weights, "seeded weights", model, error);
 }
 
 const char *sideeye_model_name(const SideeyeModel *model) {

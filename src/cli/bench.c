@@ -98,7 +98,6 @@ const Command bench_command = {
     .synopsis = "[PICTURE | --merge RESULTS...] [OPTIONS]",
     .details =
         "Without PICTURE it generates one, the same every time.\n"
-        "--model fgn is the paper's network at full size, with seeded, untrained weights.\n"
         "RESULTS are files from --json, or folders of them. Slow, failed and missing nodes are flagged.\n"
         "\n"
         "Examples:\n"

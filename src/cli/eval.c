@@ -6,6 +6,7 @@
 #include "cli/paths.h"
 #include "cli/settings.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -108,7 +109,8 @@ static Exit evaluate(const Operands *folder, const char *references, Evaluation 
 static Exit run(char **arguments) {
     const char *references = NULL;
     Evaluation evaluation = {.recipe = {.synthesis = sideeye_default_synthesis()},
-                             .ring_px = DEFAULT_RING_PX};
+                             .ring_px = DEFAULT_RING_PX,
+                             .second_seed_every = 1};
     Recipe *recipe = &evaluation.recipe;
     Viewing *viewing = &recipe->viewing;
     viewing_options(viewing);
@@ -129,6 +131,8 @@ static Exit run(char **arguments) {
         {"seed", "N", &seed_value, &viewing->seed, .help = "of the model, not of the references"},
         {"iterations", "N", &integer_value, &recipe->synthesis.iterations, "of the ttm outputs that are made",
          .low = 1, .high = SIDEEYE_MAX_ITERATIONS},
+        {"second-seed-every", "N", &integer_value, &evaluation.second_seed_every,
+         "use that control on every Nth picture only", .low = 1, .high = INT_MAX},
         {"json", "FILE", &text_value, &reports[0].path, .help = "write every picture's figures"},
         {"svg", "FILE", &text_value, &reports[1].path, .help = "write the chart of the paper's figure 7"},
         {0},

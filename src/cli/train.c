@@ -118,6 +118,7 @@ static Exit run(char **arguments) {
         {"seed", "N", &seed_value, &training.seed, .help = "for the first weights and the crops"},
         {"checkpoint-steps", "N", &integer_value, &training.checkpoint_steps, "steps between checkpoints",
          .low = 1, .high = INT_MAX},
+        {"half", NULL, &flag_value, &training.half_precision, .help = "write the weights in float16"},
         {"resume", NULL, &flag_value, &training.resume, .help = "go on from WEIGHTS.checkpoint"},
         {0},
     };
@@ -134,8 +135,12 @@ static Exit run(char **arguments) {
          .high = SIDEEYE_MAX_COORDINATE},
         {"pixel-loss", "WEIGHT", &number_value, &training.pairs.pixel_weight,
          "fgn: of the mean absolute difference", .high = MAX_LOSS_WEIGHT},
+        {"fovea-loss", "WEIGHT", &number_value, &training.pairs.fovea_weight,
+         "fgn: added to that in the fovea", .high = MAX_LOSS_WEIGHT},
         {"statistic-loss", "WEIGHT", &number_value, &training.pairs.statistic_weight,
          "fgn: of the statistic error", .high = MAX_LOSS_WEIGHT},
+        {"shape-loss", "WEIGHT", &number_value, &training.pairs.shape_weight,
+         "fgn: of the shape kept beyond the target's", .high = MAX_LOSS_WEIGHT},
         {0},
     };
     Operands folder;

@@ -1,5 +1,6 @@
 /* What the paper's network itself makes of the fovea, which the model `fgn` pastes over. */
-#include "api/context.h"
+#include "api/model.h"
+#include "base/error.h"
 #include "eval/levels.h"
 #include "models/fgn_network.h"
 #include "vision/rings.h"
@@ -29,29 +30,22 @@ static void render_unpasted(Device *device, Fgn *fgn, const SideeyeImage *image,
     buffer_release(&picture.pixels);
 }
 
-SideeyeStatus sideeye_measure_fgn_fovea(SideeyeContext *context, const char *weights_path,
-                                        const SideeyeImage *picture, const SideeyeView *view, double *levels,
-                                        SideeyeError *error) {
+SideeyeStatus sideeye_measure_fgn_fovea(SideeyeModel *model, const SideeyeImage *picture, const SideeyeView *view, double *levels, SideeyeError *error) {
     *levels = NAN;
-    Weights weights;
+    if (model->kind != &fgn_model)
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the model is %s, not fgn", model->kind->name);
     SideeyeStatus status = sideeye_check_comparable(picture, view, NULL, error);
-    if (!status)
-        status = weights_read(weights_path, &weights, error);
     if (status)
         return status;
-    Device *device = context->device;
-    Fgn fgn = {0};
-    fgn_open(device, &fgn, &weights, weights_path);
+    Device *device = model->device;
     Ring window = window_around_fovea(picture, view);
     SideeyeImage output = {0};
-    if (device_ok(device) && window.width && window.height &&
+    if (window.width && window.height &&
         !sideeye_image_create(picture->width, picture->height, &output, &device->error))
-        render_unpasted(device, &fgn, picture, window, &output);
+        render_unpasted(device, fgn_of_state(model->state), picture, window, &output);
     status = device_finish(device, error);
     if (!status && output.pixels)
         *levels = levels_apart_in_fovea(picture, &output, view);
     sideeye_image_free(&output);
-    fgn_close(&fgn);
-    weights_free(&weights);
     return status;
 }

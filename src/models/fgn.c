@@ -22,8 +22,12 @@ typedef struct {
     Buffer colours;
 } State;
 
+Fgn *fgn_of_state(void *state) {
+    return &((State *)state)->fgn;
+}
+
 static void open_weights(Device *device, void *state, const Weights *weights, const char *name) {
-    fgn_open(device, &((State *)state)->fgn, weights, name);
+    fgn_open(device, fgn_of_state(state), weights, name);
 }
 
 static int cut_count(int length, int limit) {
@@ -71,5 +75,4 @@ const ModelKind fgn_model = {.name = FGN_MODEL,
                              .state_bytes = sizeof(State),
                              .open = open_weights,
                              .render = render,
-
                              .release = release};

@@ -22,6 +22,9 @@ typedef struct {
 void fgn_open(Device *device, Fgn *fgn, const Weights *weights, const char *name);
 void fgn_close(Fgn *fgn);
 
+/* The network in the state of an open fgn_model. */
+Fgn *fgn_of_state(void *state);
+
 /* A rectangle of any size within a picture, which ring_crop can cut out. */
 Ring fgn_window(const SideeyeView *view, int left, int top, int width, int height);
 

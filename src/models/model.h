@@ -9,7 +9,7 @@
 typedef struct {
     const char *name;
     size_t state_bytes;              /* handed to the functions below, zeroed at first */
-    const EmbeddedFile *own_weights; /* NULL if none are built in */
+    const EmbeddedFile *own_weights; /* NULL if it has none, or they are installed as a file */
     /* NULL for a model without weights. `name` is for messages. */
     void (*open)(Device *device, void *state, const Weights *weights, const char *name);
     /* NULL for a model that synthesises nothing. The settings are in range. */

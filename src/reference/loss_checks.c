@@ -12,8 +12,8 @@
 
 typedef struct {
     Ring window, judged;
-    Field seen, target;
-    Buffer seen_buffer, target_buffer;
+    Field seen, picture, target;
+    Buffer seen_buffer, picture_buffer, target_buffer;
     PairLoss loss;
 } Case;
 
@@ -25,24 +25,28 @@ static Field random_colours(Device *device, Random *random, const Ring *ring, Bu
     return field;
 }
 
-static Case case_open(Device *device, Random *random, double pixel_weight, double statistic_weight) {
-    Case test = {.window = {.left = 5, .top = 7, .width = 41 + random_below(random, 9), .height = 37},
+static Case case_open(Device *device, Random *random, PairLoss weights) {
+    Case test = {.window = {.left = 5, .top = 7, .width = 53 + random_below(random, 9), .height = 49},
                  .judged = {.left = 5 + random_below(random, 9),
                             .top = 10,
-                            .width = 32,
-                            .height = 29,
-                            .gaze_x = -90,
+                            .width = 44,
+                            .height = 41,
+                            .gaze_x = -20,
+                            .gaze_y = 9,
                             .fovea = 30},
-                 .loss = {.pixel_weight = pixel_weight, .statistic_weight = statistic_weight}};
+                 .loss = weights};
     test.seen = random_colours(device, random, &test.window, &test.seen_buffer);
+    test.picture = random_colours(device, random, &test.judged, &test.picture_buffer);
     test.target = random_colours(device, random, &test.judged, &test.target_buffer);
     return test;
 }
 
 static void case_close(Case *test) {
     free(test->seen.values);
+    free(test->picture.values);
     free(test->target.values);
     buffer_release(&test->seen_buffer);
+    buffer_release(&test->picture_buffer);
     buffer_release(&test->target_buffer);
     pair_loss_release(&test->loss);
 }
@@ -50,21 +54,25 @@ static void case_close(Case *test) {
 static double measure(Device *device, Case *test) {
     buffer_write(device, &test->seen_buffer, test->seen.values, field_count(test->seen) * sizeof(float));
     return pair_loss_measure(device, &test->loss, &test->window, &test->seen_buffer, &test->judged,
-                             &test->target_buffer);
+                             &test->picture_buffer, &test->target_buffer);
 }
 
 static double check_pixel_loss(Device *device, Random *random) {
-    Case test = case_open(device, random, 2, 0);
+    Case test = case_open(device, random, (PairLoss){.pixel_weight = 2, .fovea_weight = 5});
     double sum = 0;
     for (int y = 0; device_ok(device) && y < test.judged.height; y++)
         for (int x = 0; x < test.judged.width; x++) {
             const float *seen = field_at(test.seen, x + test.judged.left - test.window.left,
                                          y + test.judged.top - test.window.top);
+            bool in_fovea =
+                hypot(x + 0.5 - test.judged.gaze_x, y + 0.5 - test.judged.gaze_y) <= test.judged.fovea;
+            double weight = test.loss.pixel_weight + (in_fovea ? test.loss.fovea_weight : 0);
             for (int channel = 0; channel < 3; channel++)
-                sum += hypotf(seen[channel] - field_at(test.target, x, y)[channel], PIXEL_LOSS_SOFTNESS) -
-                       PIXEL_LOSS_SOFTNESS;
+                sum += weight *
+                       (hypotf(seen[channel] - field_at(test.target, x, y)[channel], PIXEL_LOSS_SOFTNESS) -
+                        PIXEL_LOSS_SOFTNESS);
         }
-    double expected = test.loss.pixel_weight * sum / (3 * test.judged.width * test.judged.height);
+    double expected = sum / (3 * test.judged.width * test.judged.height);
     double error = fabs(measure(device, &test) / expected - 1);
     case_close(&test);
     return device_ok(device) ? error : INFINITY;
@@ -77,9 +85,8 @@ static double measure_moved(Device *device, Case *test, Field direction, float s
 }
 
 /* By finite differences along the gradient's signs, with the unjudged values moved as well. */
-static double check_pair_gradient(Device *device, Random *random) {
+static double gradient_error(Device *device, Case test) {
     const float step = 5e-4F;
-    Case test = case_open(device, random, 0.7, 1.5);
     measure(device, &test);
     Field direction = field_read(device, &test.loss.gradient, test.window.width, test.window.height, 4);
     double slope = 0;
@@ -92,6 +99,28 @@ static double check_pair_gradient(Device *device, Random *random) {
     free(direction.values);
     case_close(&test);
     return device_ok(device) ? fabs((ahead - behind) / (2 * step * slope) - 1) : INFINITY;
+}
+
+static double check_pair_gradient(Device *device, Random *random) {
+    return gradient_error(
+        device, case_open(device, random,
+                          (PairLoss){.pixel_weight = 0.7, .fovea_weight = 2, .statistic_weight = 1.5}));
+}
+
+/* The result holds a faint copy of the picture, upright or inverted, and the target none. */
+static double check_shape_gradient(Device *device, Random *random) {
+    double worst = 0;
+    for (int sign = -1; sign <= 1; sign += 2) {
+        Case test = case_open(device, random, (PairLoss){.shape_weight = 3});
+        for (int y = 0; device_ok(device) && y < test.judged.height; y++)
+            for (int x = 0; x < test.judged.width; x++)
+                for (int channel = 0; channel < 3; channel++)
+                    field_at(test.seen, x + 2, y + 1)[channel] +=
+                        (float)sign * field_at(test.picture, x, y)[channel];
+        double error = gradient_error(device, test);
+        worst = error <= worst ? worst : error;
+    }
+    return worst;
 }
 
 static float reference_coefficient(const float *taps, int side, int across, int down, BasisChange change) {
@@ -148,5 +177,6 @@ const KernelCheck loss_checks[] = {
     {"cosine basis", check_cosine_basis, 1e-5, false},
     {"pixel loss", check_pixel_loss, 1e-5, false},
     {"pair loss gradient", check_pair_gradient, 5e-3, false},
+    {"shape loss gradient", check_shape_gradient, 5e-3, false},
     {0},
 };

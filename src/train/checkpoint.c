@@ -21,9 +21,12 @@ static void describe_pairs(const SideeyeTraining *training, char text[WEIGHTS_NO
     // Only ASCII can be cut short and stay valid text.
     int length = (int)strspn(maker, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-");
     snprintf(text, WEIGHTS_NOTE_SIZE,
-             "targets from %.*s at %g%%%+g,%g%%%+g, fovea %g, pixel loss %g, statistic loss %g, width %d",
+             "targets from %.*s at %g%%%+g,%g%%%+g, fovea %g, pixel loss %g, fovea loss %g, statistic loss "
+             "%g, shape loss "
+             "%g, width %d",
              length, maker, 100 * pairs->x.share, pairs->x.px, 100 * pairs->y.share, pairs->y.px,
-             pairs->fovea_px, pairs->pixel_weight, pairs->statistic_weight, training->width);
+             pairs->fovea_px, pairs->pixel_weight, pairs->fovea_weight, pairs->statistic_weight,
+             pairs->shape_weight, training->width);
 }
 
 Recipe recipe_of(const SideeyeTraining *training, double learning_rate, uint64_t pictures_fingerprint) {
@@ -38,8 +41,9 @@ Recipe recipe_of(const SideeyeTraining *training, double learning_rate, uint64_t
     return recipe;
 }
 
-SideeyeStatus checkpoint_write(const char *path, Weights *weights, const Recipe *recipe,
-                               const SideeyeTrainingProgress *progress, SideeyeError *error) {
+SideeyeStatus checkpoint_write(const char *path, Weights *weights, WeightsPrecision precision,
+                               const Recipe *recipe, const SideeyeTrainingProgress *progress,
+                               SideeyeError *error) {
     char step[16];
     char loss[32];
     snprintf(step, sizeof step, "%d", progress->step);
@@ -49,7 +53,7 @@ SideeyeStatus checkpoint_write(const char *path, Weights *weights, const Recipe 
         status = weights_set_note(weights, "held_out_loss", loss, error);
     for (int i = 0; !status && i < RECIPE_PARTS && recipe->parts[i][0]; i++)
         status = weights_set_note(weights, PART_KEYS[i], recipe->parts[i], error);
-    return status ? status : weights_write(path, weights, WEIGHTS_F32, error);
+    return status ? status : weights_write(path, weights, precision, error);
 }
 
 SideeyeStatus checkpoint_step(const char *path, const Weights *weights, const Recipe *recipe, int *step,

@@ -14,8 +14,9 @@ typedef struct {
 Recipe recipe_of(const SideeyeTraining *training, double learning_rate, uint64_t pictures_fingerprint);
 
 /* Notes the recipe, the step and the loss in `weights`, and writes them. */
-SideeyeStatus checkpoint_write(const char *path, Weights *weights, const Recipe *recipe,
-                               const SideeyeTrainingProgress *progress, SideeyeError *error);
+SideeyeStatus checkpoint_write(const char *path, Weights *weights, WeightsPrecision precision,
+                               const Recipe *recipe, const SideeyeTrainingProgress *progress,
+                               SideeyeError *error);
 
 /* Refuses what is not a checkpoint of this recipe. `path` is for messages. */
 SideeyeStatus checkpoint_step(const char *path, const Weights *weights, const Recipe *recipe, int *step,

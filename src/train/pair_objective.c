@@ -16,7 +16,7 @@ typedef struct {
     Fgn fgn;
     Pairs pairs;
     PairLoss loss;
-    Buffer colours, target;
+    Buffer colours, original, target;
 } State;
 
 /* Crops that would stick out are moved in, so that borders are seen about as often as the middle. */
@@ -37,9 +37,11 @@ static double loss(Device *device, void *opaque, int picture, Random *random, bo
         fgn_window(&pairs->view, left, draw_start(random, height, pairs->picture.height), width, height);
     Ring window = fgn_window_around(&pairs->view, &crop, pairs->picture.width, pairs->picture.height);
     ring_crop(device, &pairs->picture, &window, &state->colours);
+    ring_crop(device, &pairs->picture, &crop, &state->original);
     ring_crop(device, &pairs->target, &crop, &state->target);
     fgn_forward(device, &state->fgn, &window, &state->colours, learn ? NETWORK_TRAINING : NETWORK_INFERENCE);
-    double value = pair_loss_measure(device, &state->loss, &window, &state->fgn.seen, &crop, &state->target);
+    double value = pair_loss_measure(device, &state->loss, &window, &state->fgn.seen, &crop, &state->original,
+                                     &state->target);
     if (learn)
         fgn_backward(device, &state->fgn, &window, &state->loss.gradient, 1);
     return value;
@@ -67,7 +69,9 @@ static Network *open_objective(SideeyeContext *context, void *opaque, const Side
                                const Weights *weights, const char *name) {
     State *state = opaque;
     state->loss = (PairLoss){.pixel_weight = training->pairs.pixel_weight,
-                             .statistic_weight = training->pairs.statistic_weight};
+                             .fovea_weight = training->pairs.fovea_weight,
+                             .statistic_weight = training->pairs.statistic_weight,
+                             .shape_weight = training->pairs.shape_weight};
     pairs_open(context, &state->pairs, training);
     fgn_open(context->device, &state->fgn, weights, name);
     return state->fgn.network;
@@ -79,6 +83,7 @@ static void release(void *opaque) {
     pairs_close(&state->pairs);
     pair_loss_release(&state->loss);
     buffer_release(&state->colours);
+    buffer_release(&state->original);
     buffer_release(&state->target);
 }
 

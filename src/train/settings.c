@@ -14,8 +14,10 @@ SideeyeTraining sideeye_default_training(void) {
                              .pairs = {.x.share = 0.5,
                                        .y.share = 0.5,
                                        .fovea_px = sideeye_default_view(1, 1).fovea_px,
-                                       .pixel_weight = 1,
-                                       .statistic_weight = 1},
+                                       .pixel_weight = 8,
+                                       .fovea_weight = 40,
+                                       .statistic_weight = 1.25,
+                                       .shape_weight = 5},
                              .steps = 12000,
                              .batch = 4,
                              .crop_px = 192,
@@ -53,10 +55,12 @@ static SideeyeStatus check_pairs(const SideeyeTraining *settings, SideeyeError *
     if (settings->width && (settings->width < FGN_MIN_WIDTH || settings->width > FGN_MAX_WIDTH))
         return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the width must be from %d to %d", FGN_MIN_WIDTH,
                          FGN_MAX_WIDTH);
-    double total_weight = pairs->pixel_weight + pairs->statistic_weight;
-    if (pairs->pixel_weight < 0 || pairs->statistic_weight < 0 || !isnormal(total_weight))
+    double total_weight =
+        pairs->pixel_weight + pairs->fovea_weight + pairs->statistic_weight + pairs->shape_weight;
+    if (pairs->pixel_weight < 0 || pairs->fovea_weight < 0 || pairs->statistic_weight < 0 ||
+        pairs->shape_weight < 0 || !isnormal(total_weight))
         return error_set(error, SIDEEYE_ERROR_ARGUMENT,
-                         "neither loss may have a negative weight, and one needs a positive one");
+                         "no loss may have a negative weight, and one needs a positive one");
     if (!(fabs(pairs->x.px + pairs->x.share) <= SIDEEYE_MAX_COORDINATE &&
           fabs(pairs->y.px + pairs->y.share) <= SIDEEYE_MAX_COORDINATE && pairs->fovea_px >= 0 &&
           pairs->fovea_px <= SIDEEYE_MAX_COORDINATE))

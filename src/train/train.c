@@ -80,16 +80,16 @@ static void take_step(Trainer *trainer) {
         .step = step, .steps = settings->steps, .loss = sum / settings->batch, .held_out_loss = NAN};
 }
 
-static void save(Trainer *trainer, const char *path) {
+static void save(Trainer *trainer, const char *path, WeightsPrecision precision) {
     network_save(trainer->network, &trainer->weights);
     if (device_ok(trainer->device))
-        trainer->progress.saved = !checkpoint_write(path, &trainer->weights, &trainer->recipe,
+        trainer->progress.saved = !checkpoint_write(path, &trainer->weights, precision, &trainer->recipe,
                                                     &trainer->progress, &trainer->device->error);
 }
 
 static void save_checkpoint(Trainer *trainer) {
     adam_save(&trainer->adam, &trainer->weights);
-    save(trainer, trainer->settings->checkpoint_path);
+    save(trainer, trainer->settings->checkpoint_path, WEIGHTS_F32);
 }
 
 static void save_result(Trainer *trainer) {
@@ -97,7 +97,8 @@ static void save_result(Trainer *trainer) {
         free(trainer->weights.moments[i]);
         trainer->weights.moments[i] = NULL;
     }
-    save(trainer, trainer->settings->weights_path);
+    save(trainer, trainer->settings->weights_path,
+         trainer->settings->half_precision ? WEIGHTS_F16 : WEIGHTS_F32);
     if (device_ok(trainer->device))
         remove(trainer->settings->checkpoint_path);
 }

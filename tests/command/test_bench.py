@@ -46,14 +46,12 @@ def test_the_json_is_consistent():
     assert report["peak_buffer_bytes"] >= 2 * 512 * 512 * 3
     assert re.fullmatch(r"[0-9a-f]{12,}(-dirty)?|unknown", report["commit"])
     assert report["arithmetic"]["executed_gflop"] == 0 < report["arithmetic"]["peak_gflops"]
-    assert not report["setup"]["seeded_weights"]
     assert snapshot() == {}
 
 
-def test_the_papers_network_has_seeded_weights_that_can_be_saved():
+def test_the_papers_network_has_weights_that_can_be_saved():
     options = ("--size", "151x9", "--gemm", "builtin", "--save-weights", "fgn.safetensors")
     report = measure("--model", "fgn", *options)
-    assert report["setup"]["seeded_weights"]
     assert "clblast" not in report["tuning"]
     assert {"upload", "conv1", "conv2", "conv3", "conv4", "download"} <= set(report["stage_seconds"])
     arithmetic, seconds = report["arithmetic"], report["warm_seconds"]["compute"]["median"]

@@ -61,6 +61,15 @@ def test_the_summary_and_the_distances_are_those_of_the_pictures():
     assert report["pictures"][0]["unchanged"]["distance_levels"] == pytest.approx(distance)
 
 
+def test_the_second_seed_can_be_kept_to_some_pictures():
+    report = evaluate("--second-seed-every", "2", "--svg", "chart.svg").report
+    first, second = (picture["second_seed"]["statistic_mean"] for picture in report["pictures"])
+    assert second is None
+    assert report["summary"]["second_seed"]["statistic_mean"] == first > 0
+    assert files_in("ttm") == [name for name in OUTPUTS if name != ".seed-1/sub/b.png"]
+    assert "nan" not in Path("chart.svg").read_text()
+
+
 def test_outputs_are_reused_and_only_missing_ones_are_made():
     run("foveate", "in", "--model", "ttm", *VIEW, *QUICK, "-o", "ttm/")
     from_foveate = identities()

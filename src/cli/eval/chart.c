@@ -128,9 +128,10 @@ static void print_picture(const Chart *chart, size_t index) {
             MARKS[MODEL].colour);
     fprintf(stream, "<path d='M%.1f %.1fh-2h4h-2V%.1fh-2h4' fill='none' stroke='#245'/>\n", x,
             y_of(chart, mean - deviation), y_of(chart, mean + deviation));
-    for (Subject control = SECOND_SEED; control < SUBJECTS; control++)
-        print_mark(stream, control, x + MARK_STEP_SHARE * room * ((int)control - BLUR),
-                   y_of(chart, score->of[control].statistic_mean));
+    for (Subject control = BLUR; control < SUBJECTS; control++)
+        if (!isnan(score->of[control].statistic_mean))
+            print_mark(stream, control, x + MARK_STEP_SHARE * room * ((int)control - UNCHANGED),
+                       y_of(chart, score->of[control].statistic_mean));
     fputs("</g>\n", stream);
     if (chart->shown <= MAX_RANK_LABELS || (index + 1) % 10 == 0)
         fprintf(stream, "<text x='%.1f' y='%d' dy='17' text-anchor='middle'>%zu</text>\n", x, BOTTOM,

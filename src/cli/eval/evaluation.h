@@ -9,8 +9,8 @@
 #define PAPER_ERROR_BOUND 0.08
 enum { PERCENT = 100, REFERENCE_SEED = 0, CONTROL_SEED = 1 };
 
-/* What is compared with the reference: the model, then the controls. */
-typedef enum { MODEL, SECOND_SEED, BLUR, UNCHANGED, SUBJECTS } Subject;
+/* What is compared with the reference: the model, then the controls. The last may be left out. */
+typedef enum { MODEL, BLUR, UNCHANGED, SECOND_SEED, SUBJECTS } Subject;
 
 typedef struct {
     const char *path;
@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Recipe recipe;
     double ring_px;
+    int second_seed_every; /* pictures */
     /* Of the pictures that could be measured, in the plan's order. The caller frees `scores`. */
     Score *scores;
     size_t count;

@@ -43,11 +43,12 @@ static json_t *coordinate_json(Coordinate coordinate) {
 /* A seed has more bits than many readers' numbers, so it is text. */
 static json_t *setup_json(const Evaluation *evaluation) {
     const Recipe *recipe = &evaluation->recipe;
-    return json_pack("{so so so so sf sf si sf}", "model", name_json(recipe->model), "seed",
+    return json_pack("{so so so so sf sf si si sf}", "model", name_json(recipe->model), "seed",
                      json_sprintf("%llu", (unsigned long long)recipe->viewing.seed), "x",
                      coordinate_json(recipe->viewing.at.x), "y", coordinate_json(recipe->viewing.at.y),
                      "fovea_px", recipe->viewing.setup.fovea, "ring_px", evaluation->ring_px, "iterations",
-                     recipe->synthesis.iterations, "error_bound", PAPER_ERROR_BOUND);
+                     recipe->synthesis.iterations, "second_seed_every", evaluation->second_seed_every,
+                     "error_bound", PAPER_ERROR_BOUND);
 }
 
 static json_t *summary_json(const Evaluation *evaluation) {

@@ -46,9 +46,14 @@ static bool is_missing(const char *path) {
     return lstat(path, &info) != 0;
 }
 
-static size_t count_missing(const Plan *plan, const Job *job) {
-    char *second = second_seed_path(plan, job);
-    size_t count = (size_t)is_missing(job->output) + (size_t)is_missing(second);
+static bool has_second_seed(const Run *run, const Job *job) {
+    return (size_t)(job - run->plan->jobs) % (size_t)run->evaluation->second_seed_every == 0;
+}
+
+static size_t count_missing(const Run *run, const Job *job) {
+    char *second = second_seed_path(run->plan, job);
+    size_t count =
+        (size_t)is_missing(job->output) + (size_t)(has_second_seed(run, job) && is_missing(second));
     free(second);
     return count;
 }
@@ -149,10 +154,11 @@ static bool gather_ttm_outputs(Run *run, Sitting *sitting) {
     const char *first = sitting->job->output;
     char *second = second_seed_path(run->plan, sitting->job);
     SideeyeImage *control = &sitting->subjects[SECOND_SEED];
+    bool is_alone = !has_second_seed(run, sitting->job);
     bool gathered = read_stored(sitting, first, &sitting->reference) &&
-                    read_stored(sitting, second, control) &&
+                    (is_alone || read_stored(sitting, second, control)) &&
                     make_if_missing(run, sitting, first, REFERENCE_SEED, &sitting->reference) &&
-                    make_if_missing(run, sitting, second, CONTROL_SEED, control);
+                    (is_alone || make_if_missing(run, sitting, second, CONTROL_SEED, control));
     free(second);
     return gathered;
 }
@@ -164,21 +170,23 @@ static bool measure(Run *run, Sitting *sitting, Score *score) {
         !render(run, sitting, run->blur, seed, &sitting->subjects[BLUR]))
         return false;
     sitting->subjects[UNCHANGED] = sitting->picture;
-    *score = (Score){.path = sitting->job->input, .network_fovea_levels = NAN};
+    *score = (Score){.path = sitting->job->input,
+                     .of[SECOND_SEED] = {NAN, NAN, NAN, NAN, NAN, NAN, NAN},
+                     .network_fovea_levels = NAN};
     SideeyeError error;
-    SideeyeStatus status =
-        sideeye_compare(run->context, &sitting->picture, &sitting->view, &sitting->reference,
-                        evaluation->ring_px, sitting->subjects, SUBJECTS, score->of, &error);
+    SideeyeStatus status = sideeye_compare(
+        run->context, &sitting->picture, &sitting->view, &sitting->reference, evaluation->ring_px,
+        sitting->subjects, has_second_seed(run, sitting->job) ? SUBJECTS : SECOND_SEED, score->of, &error);
     if (!status && strcmp(sideeye_model_name(run->model), "fgn") == 0)
-        status = sideeye_measure_fgn_fovea(run->context, evaluation->recipe.model, &sitting->picture,
-                                           &sitting->view, &score->network_fovea_levels, &error);
+        status = sideeye_measure_fgn_fovea(run->model, &sitting->picture, &sitting->view,
+                                           &score->network_fovea_levels, &error);
     return !status || fail(run, sitting, &error);
 }
 
 static void do_job(Run *run, const Job *job) {
     Evaluation *evaluation = run->evaluation;
     Sitting sitting = {.job = job};
-    size_t missing = count_missing(run->plan, job);
+    size_t missing = count_missing(run, job);
     show_progress(run, job);
     bool is_ready = read_picture(run, &sitting) && gather_ttm_outputs(run, &sitting);
     double started = clock_seconds();
@@ -213,7 +221,7 @@ Exit evaluation_run(const Plan *plan, Evaluation *evaluation) {
     Run run = {.plan = plan, .evaluation = evaluation, .pictures.left = plan->count};
     evaluation->scores = allocate_zeroed(plan->count, sizeof *evaluation->scores);
     for (size_t i = 0; i < plan->count; i++)
-        run.syntheses.left += count_missing(plan, &plan->jobs[i]);
+        run.syntheses.left += count_missing(&run, &plan->jobs[i]);
     run.fatal = open_models(&run);
     for (size_t i = 0; i < plan->count && !run.fatal; i++)
         do_job(&run, &plan->jobs[i]);

@@ -1,0 +1,73 @@
+#include "eval/patch.h"
+
+#include "base/numbers.h"
+
+#include <math.h>
+
+enum {
+    REACH_PX = 16, /* of the search for a patch, each way */
+    SHIFTS = 2 * REACH_PX + 1,
+    SURROUND_PX = PATCH_PX + 2 * REACH_PX,
+};
+
+static const double BLANK_RMS_LEVELS = 2.55;
+static const double FAINTEST_MATCH = 0.1; /* of a patch's contrast: a fainter trace of it counts for less */
+
+typedef struct {
+    float at[SURROUND_PX][SURROUND_PX];
+} Surround;
+
+Patch patch_at(Plane plane, int left, int top) {
+    double energy = 0;
+    for (int y = top; y < top + PATCH_PX; y++)
+        for (int x = left; x < left + PATCH_PX; x++)
+            energy += plane.values[y * plane.width + x] * plane.values[y * plane.width + x];
+    return (Patch){plane, left, top, sqrt(energy)};
+}
+
+bool patch_is_blank(Patch patch) {
+    return patch.norm < BLANK_RMS_LEVELS * PATCH_PX;
+}
+
+/* All that the search for the patch at (left, top) reads, with zeros beyond the plane. */
+static Surround surround_of(Plane plane, int left, int top) {
+    Surround surround = {{{0}}};
+    left -= REACH_PX;
+    top -= REACH_PX;
+    for (int y = max_int(0, top); y < min_int(plane.height, top + SURROUND_PX); y++)
+        for (int x = max_int(0, left); x < min_int(plane.width, left + SURROUND_PX); x++)
+            surround.at[y - top][x - left] = plane.values[y * plane.width + x];
+    return surround;
+}
+
+static void consider(Matches *matches, Patch patch, int across, int down, float product, float energy) {
+    double least_norm = FAINTEST_MATCH * patch.norm;
+    double norm = fmax(sqrtf(energy), least_norm);
+    Match match = {patch.left + across - REACH_PX, patch.top + down - REACH_PX, product / (norm * patch.norm),
+                   norm, norm == least_norm};
+    if (match.correlation > matches->best.correlation)
+        matches->best = match;
+    if (match.correlation < matches->most_inverted.correlation)
+        matches->most_inverted = match;
+}
+
+Matches patch_search(Patch patch, Plane candidate) {
+    Surround surround = surround_of(candidate, patch.left, patch.top);
+    Matches matches = {.best.correlation = -INFINITY, .most_inverted.correlation = INFINITY};
+    for (int down = 0; down < SHIFTS; down++) {
+        float products[SHIFTS] = {0};
+        float energies[SHIFTS] = {0};
+        for (int y = 0; y < PATCH_PX; y++)
+            for (int x = 0; x < PATCH_PX; x++) {
+                float value = patch.plane.values[(patch.top + y) * patch.plane.width + patch.left + x];
+                const float *others = &surround.at[down + y][x];
+                for (int across = 0; across < SHIFTS; across++) {
+                    products[across] += value * others[across];
+                    energies[across] += others[across] * others[across];
+                }
+            }
+        for (int across = 0; across < SHIFTS; across++)
+            consider(&matches, patch, across, down, products[across], energies[across]);
+    }
+    return matches;
+}
