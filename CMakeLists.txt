@@ -22,6 +22,9 @@ pkg_check_modules(clblast REQUIRED IMPORTED_TARGET clblast)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libjpeg libpng lcms2 libexif libwebp libwebpdemux)
 find_library(CSV_LIBRARY csv)
+if(NOT CSV_LIBRARY)
+  message(FATAL_ERROR "libcsv was not found")
+endif()
 
 function(find_files variable)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${ARGN})
@@ -49,23 +52,28 @@ find_files(large_weights weights/fgn.safetensors)
 file(COPY ${large_weights} DESTINATION ${weights_folder})
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${large_weights})
 
+# The library and the command each have their own copy of these.
+find_files(base_sources src/base/*.c)
+add_library(sideeye_base STATIC ${base_sources})
+target_include_directories(sideeye_base PUBLIC include src .)
+target_link_libraries(sideeye_base PUBLIC m)
+
 # The tests link these objects to reach what the shared library hides.
 find_files(library_sources src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "^src/(cli|web|design|video)/")
+list(FILTER library_sources EXCLUDE REGEX "^src/(base|cli|design|tool|video|web)/")
 add_library(sideeye_objects OBJECT ${library_sources} embedded_kernels.c embedded_weights.c)
-target_include_directories(sideeye_objects PUBLIC include src .)
 target_compile_definitions(sideeye_objects PRIVATE SIDEEYE_VERSION="${PROJECT_VERSION}"
                                                    SIDEEYE_WEIGHTS_FOLDER="${weights_folder}")
-target_link_libraries(sideeye_objects PUBLIC OpenCL::OpenCL PkgConfig::clblast PkgConfig::jansson
-                                             PkgConfig::codecs Threads::Threads ${CMAKE_DL_LIBS} m)
+target_link_libraries(sideeye_objects PUBLIC sideeye_base OpenCL::OpenCL PkgConfig::clblast PkgConfig::jansson
+                                             PkgConfig::codecs Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(sideeye SHARED)
 target_link_libraries(sideeye PRIVATE sideeye_objects)
 target_include_directories(sideeye PUBLIC include)
 set_target_properties(sideeye PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
-# The command links the shared library, so it can reach nothing but the public API.
-find_files(command_sources src/cli/*.c src/design/*.c src/video/*.c bench/*.c)
+# The command links the shared library, so it can reach nothing else of it but the public API.
+find_files(command_sources src/cli/*.c src/design/*.c src/tool/*.c src/video/*.c bench/*.c)
 add_custom_target(
   commit
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${PROJECT_BINARY_DIR}/commit.c -P
@@ -74,8 +82,7 @@ add_custom_target(
   VERBATIM)
 add_executable(sideeye-cl ${command_sources} ${PROJECT_BINARY_DIR}/commit.c)
 add_dependencies(sideeye-cl commit)
-target_include_directories(sideeye-cl PRIVATE src .)
-target_link_libraries(sideeye-cl PRIVATE sideeye PkgConfig::jansson ${CSV_LIBRARY} Threads::Threads m)
+target_link_libraries(sideeye-cl PRIVATE sideeye sideeye_base PkgConfig::jansson ${CSV_LIBRARY} Threads::Threads)
 set_target_properties(sideeye-cl PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
 include(GNUInstallDirs)
 file(RELATIVE_PATH to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
@@ -83,8 +90,8 @@ set_target_properties(sideeye-cl PROPERTIES INSTALL_RPATH "$ORIGIN/${to_library}
 install(TARGETS sideeye sideeye-cl)
 install(FILES include/sideeye.h TYPE INCLUDE)
 install(FILES ${large_weights} DESTINATION ${CMAKE_INSTALL_LIBDIR}/${weights_folder})
-include(cmake/web.cmake OPTIONAL)
-include(examples/examples.cmake OPTIONAL)
+include(cmake/web.cmake)
+include(examples/examples.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -1,12 +1,14 @@
+#include "base/clock.h"
+#include "base/error.h"
 #include "bench/bench.h"
-#include "bench/clock.h"
 #include "bench/picture.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#define NO_TIME "no time reported: "
 
 enum { NAME_BYTES = 16, FILE_PATH_BYTES = PATH_MAX + NAME_BYTES };
 
@@ -30,12 +32,6 @@ typedef struct {
 
 static bool has_room(Budget budget, int runs, double started) {
     return runs < budget.least || (runs < budget.most && clock_seconds() - started < budget.seconds);
-}
-
-static SideeyeStatus fail(SideeyeError *error, SideeyeStatus status, const char *lead, const char *cause) {
-    error->status = status;
-    snprintf(error->message, sizeof error->message, "%.500s: %.500s", lead, cause);
-    return status;
 }
 
 static SideeyeStatus write_input(const Rig *rig, BenchResult *result) {
@@ -68,7 +64,7 @@ static const char *judge(Rig *rig, const SideeyeImage *picture, const SideeyeVie
 /* One picture from file to file. The check of its output, which every picture gets, is not timed. */
 static SideeyeStatus time_picture(Rig *rig, double seconds[PHASES]) {
     if (rig->bench->should_stop())
-        return fail(rig->error, SIDEEYE_STOPPED, "no time reported", "stopped");
+        return error_set(rig->error, SIDEEYE_STOPPED, NO_TIME "stopped");
     SideeyeImage picture;
     SideeyeImage glance = {0};
     double start = clock_seconds();
@@ -92,7 +88,7 @@ static SideeyeStatus time_picture(Rig *rig, double seconds[PHASES]) {
     sideeye_image_free(&picture);
     sideeye_image_free(&glance);
     unlink(rig->output); // a batch writes new files, and replacing one makes some file systems flush
-    return fault ? fail(rig->error, SIDEEYE_ERROR_DEVICE, "no time reported", fault) : status;
+    return fault ? error_set(rig->error, SIDEEYE_ERROR_DEVICE, NO_TIME "%s", fault) : status;
 }
 
 static SideeyeStatus time_cold(Rig *rig, BenchResult *result) {
@@ -116,7 +112,7 @@ static SideeyeStatus time_warm(Rig *rig, BenchResult *result) {
     Budget budget = asked ? (Budget){asked, asked, 0} : WARM_BUDGET;
     double *samples = calloc(PHASES * (size_t)budget.most, sizeof *samples);
     if (!samples)
-        return fail(rig->error, SIDEEYE_ERROR_MEMORY, "no time reported", "out of memory");
+        return error_set(rig->error, SIDEEYE_ERROR_MEMORY, NO_TIME "out of memory");
     SideeyeStatus status = SIDEEYE_OK;
     int runs = 0;
     for (double started = clock_seconds(); !status && has_room(budget, runs, started); runs++) {
@@ -179,7 +175,7 @@ static SideeyeStatus check_fgn(const Rig *rig) {
         status = sideeye_image_read(rig->input, &picture, rig->error);
     SideeyeError fault;
     if (!status && sideeye_check_fgn(rig->weights, &picture, &view, &rig->first_glance, &fault))
-        status = fail(rig->error, fault.status, "no time reported", fault.message);
+        status = error_set(rig->error, fault.status, NO_TIME "%s", fault.message);
     sideeye_image_free(&picture);
     return status;
 }
@@ -210,7 +206,7 @@ SideeyeStatus bench_run(const Bench *bench, BenchResult *result, SideeyeError *e
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%s/sideeye-bench-XXXXXX", root && *root ? root : "/tmp");
     if (!mkdtemp(folder))
-        return fail(error, SIDEEYE_ERROR_FILE, folder, strerror(errno));
+        return error_from_errno(error, folder);
     Rig rig = {.bench = bench, .error = error};
     snprintf(rig.input, sizeof rig.input, "%s/picture.jpg", folder);
     snprintf(rig.output, sizeof rig.output, "%s/glance.jpg", folder);

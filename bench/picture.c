@@ -1,11 +1,11 @@
 #include "bench/picture.h"
+#include "base/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    CHANNELS = 3,
     LEVELS = 256,
     GRAIN_LEVELS = 8,
     LARGEST_PATCH_PX = 256,
@@ -19,18 +19,18 @@ static int random_below(unsigned short state[3], int limit) {
 }
 
 static uint8_t *pixel_at(const SideeyeImage *image, int x, int y) {
-    return image->pixels + ((size_t)y * (size_t)image->width + (size_t)x) * CHANNELS;
+    return image->pixels + ((size_t)y * (size_t)image->width + (size_t)x) * RGB_BYTES;
 }
 
 static void paint_patch(const SideeyeImage *picture, int left, int top, int right, int bottom,
                         unsigned short state[3]) {
-    int colour[CHANNELS];
-    for (int c = 0; c < CHANNELS; c++)
+    int colour[RGB_BYTES];
+    for (int c = 0; c < RGB_BYTES; c++)
         colour[c] = random_below(state, LEVELS - GRAIN_LEVELS);
     for (int y = top; y < bottom && y < picture->height; y++)
         for (int x = left; x < right && x < picture->width; x++) {
             int grain = random_below(state, GRAIN_LEVELS);
-            for (int c = 0; c < CHANNELS; c++)
+            for (int c = 0; c < RGB_BYTES; c++)
                 pixel_at(picture, x, y)[c] = (uint8_t)(colour[c] + grain);
         }
 }
@@ -50,7 +50,7 @@ void paint_test_picture(const SideeyeImage *picture) {
 }
 
 bool are_equal(const SideeyeImage *a, const SideeyeImage *b) {
-    return memcmp(a->pixels, b->pixels, (size_t)a->width * (size_t)a->height * CHANNELS) == 0;
+    return memcmp(a->pixels, b->pixels, (size_t)a->width * (size_t)a->height * RGB_BYTES) == 0;
 }
 
 const char *find_fault(const SideeyeImage *picture, const SideeyeImage *glance, const SideeyeView *view) {
@@ -60,17 +60,17 @@ const char *find_fault(const SideeyeImage *picture, const SideeyeImage *glance, 
         for (int x = 0; x < picture->width; x++) {
             const uint8_t *before = pixel_at(picture, x, y);
             const uint8_t *after = pixel_at(glance, x, y);
-            if (memcmp(before, after, CHANNELS) == 0)
+            if (memcmp(before, after, RGB_BYTES) == 0)
                 continue;
             if (hypot(x + 0.5 - view->x, y + 0.5 - view->y) < view->fovea_px)
                 return "the model changed the fovea";
             changed++;
-            for (int c = 0; c < CHANNELS; c++)
+            for (int c = 0; c < RGB_BYTES; c++)
                 shift += after[c] - before[c];
         }
     if (!changed)
         return "the model changed nothing, as happens when a picture is flat or fits in the fovea";
-    if (labs(shift) > changed * CHANNELS * MAX_MEAN_SHIFT_LEVELS)
+    if (labs(shift) > changed * RGB_BYTES * MAX_MEAN_SHIFT_LEVELS)
         return "the model darkened or bleached the periphery";
     return NULL;
 }

@@ -3,7 +3,7 @@
  *
  *     printf '100 100\n300 200\n' | example_live picture.png > frames.rgb
  */
-#include <sideeye_live.h>
+#include <sideeye.h>
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 /* What every model promises, through the public API alone. */
 #include "base/numbers.h"
 #include "support.h"
+#include "support_images.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -19,10 +20,6 @@ static SideeyeModel *open_default(const char *name) {
     return open_model(name, SIDEEYE_KERNELS_AUTO, SIDEEYE_GEMM_AUTO);
 }
 
-static size_t byte_count(const SideeyeImage *image) {
-    return 3 * (size_t)image->width * (size_t)image->height;
-}
-
 /* Coloured blocks of 3x3 pixels. */
 static SideeyeImage clutter(int width, int height) {
     SideeyeImage image;
@@ -34,23 +31,6 @@ static SideeyeImage clutter(int width, int height) {
         image.pixels[i] = (uint8_t)(32 + random_below(&random, 160) + 16 * (int)(i % 3));
     }
     return image;
-}
-
-static SideeyeImage foveate(SideeyeModel *model, const SideeyeImage *picture, SideeyeView view) {
-    SideeyeImage glance;
-    SideeyeError error;
-    ck_assert(!sideeye_image_create(picture->width, picture->height, &glance, NULL));
-    ck_assert_msg(!sideeye_foveate(model, picture, &view, &glance, &error), "%s", error.message);
-    return glance;
-}
-
-/* In levels. Frees `b`. */
-static double mean_difference(const SideeyeImage *a, SideeyeImage b) {
-    double sum = 0;
-    for (size_t i = 0; i < byte_count(a); i++)
-        sum += abs(a->pixels[i] - b.pixels[i]);
-    sideeye_image_free(&b);
-    return sum / (double)byte_count(a);
 }
 
 static double distance_of(size_t byte, const SideeyeImage *image, SideeyeView view) {

@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "base/random.h"
-#include "sideeye_regions.h"
+#include "sideeye.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "reference/view_checks.h"
 #include "support.h"
+#include "support_images.h"
 #include "viewing/projection.h"
 
 #include <stdlib.h>
@@ -33,10 +34,6 @@ static double true_degrees(const SideeyeView *view, double x, double y) {
     double b = hypot(hypot(x - WIDTH / 2.0, y - HEIGHT / 2.0), distance);
     double c = hypot(x - view->x, y - view->y);
     return acos(fmin(1, (a * a + b * b - c * c) / (2 * a * b))) / DEGREE;
-}
-
-static size_t byte_count(const SideeyeImage *image) {
-    return 3 * (size_t)image->width * (size_t)image->height;
 }
 
 static uint8_t *pixel_at(const SideeyeImage *image, int x, int y) {
@@ -70,22 +67,6 @@ static SideeyeModel *open_model(const char *name) {
     SideeyeModel *model = NULL;
     ck_assert(!sideeye_model_open(context(), name, &model, NULL));
     return model;
-}
-
-static SideeyeImage foveate(SideeyeModel *model, const SideeyeImage *picture, SideeyeView view) {
-    SideeyeImage glance = plain(picture->width, picture->height, 0);
-    SideeyeError error;
-    ck_assert_msg(!sideeye_foveate(model, picture, &view, &glance, &error), "%s", error.message);
-    return glance;
-}
-
-/* In levels. Frees `b`. */
-static double mean_difference(const SideeyeImage *a, SideeyeImage b) {
-    double sum = 0;
-    for (size_t i = 0; i < byte_count(a); i++)
-        sum += abs(a->pixels[i] - b.pixels[i]);
-    sideeye_image_free(&b);
-    return sum / (double)byte_count(a);
 }
 
 START_TEST(kernels_match_their_twins) {

@@ -1,6 +1,4 @@
 /* Buffers only grow and kernels are kept, so a model is ready for every gaze once it has seen the worst. */
-#include "sideeye_live.h"
-
 #include "api/model.h"
 #include "base/error.h"
 #include "base/numbers.h"
@@ -34,17 +32,10 @@ static SideeyeView centred(SideeyeView view, const Picture *picture) {
     return fixated(view, picture->width / 2.0, picture->height / 2.0);
 }
 
-static Point unmoved(const void *user, Point point) {
-    (void)user;
-    return point;
-}
-
-static void reserve_field(Device *device, Projection *projection, Picture *largest) {
+static void reserve_with_slack(Device *device, Projection *projection, Picture *largest) {
     largest->width = (int)(largest->width * FIELD_SLACK) + ROUNDING_PX;
     largest->height = (int)(largest->height * FIELD_SLACK) + ROUNDING_PX;
-    picture_resize(device, &projection->field, largest->width, largest->height);
-    picture_resize(device, &projection->seen, largest->width, largest->height);
-    warp_plan(device, &projection->outward, largest, largest, projection->outward.mesh.step, unmoved, NULL);
+    projection_reserve_field(device, projection, largest->width, largest->height);
 }
 
 /* By true angles, a flat picture is stretched the more, the farther off the gaze is. */
@@ -63,7 +54,7 @@ static Demand prepare_projection(SideeyeModel *model, const SideeyeView *view) {
         demand.picture.height = max_int(demand.picture.height, shown->height);
     }
     if (projection->shown == &projection->field)
-        reserve_field(model->device, projection, &demand.picture);
+        reserve_with_slack(model->device, projection, &demand.picture);
     return demand;
 }
 

@@ -4,15 +4,18 @@
 #include <stdio.h>
 #include <string.h>
 
+void blank_control_letters(char *message) {
+    for (; *message; message++)
+        if ((unsigned char)*message < ' ')
+            *message = ' ';
+}
+
 SideeyeStatus error_set_v(SideeyeError *error, SideeyeStatus status, const char *format, va_list arguments) {
     if (!error)
         return status;
     error->status = status;
     vsnprintf(error->message, sizeof error->message, format, arguments);
-    // File names and compiler logs may hold line breaks or terminal escapes.
-    for (char *letter = error->message; *letter; letter++)
-        if ((unsigned char)*letter < ' ')
-            *letter = ' ';
+    blank_control_letters(error->message);
     return status;
 }
 
@@ -27,7 +30,7 @@ SideeyeStatus error_set(SideeyeError *error, SideeyeStatus status, const char *f
 SideeyeStatus error_from_errno(SideeyeError *error, const char *name) {
     char cause[128] = "unknown error";
     strerror_r(errno, cause, sizeof cause);
-    return error_set(error, SIDEEYE_ERROR_FILE, "%s: %s", name, cause);
+    return error_set(error, SIDEEYE_ERROR_FILE, "%s%s%s", name ? name : "", name ? ": " : "", cause);
 }
 
 SideeyeStatus error_out_of_memory(SideeyeError *error) {

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,9 +60,44 @@ SideeyeStatus file_read(const char *path, size_t limit, Bytes *bytes, SideeyeErr
     return status;
 }
 
-static bool write_all(int file, const uint8_t *data, size_t size) {
+bool file_is_replaced_whole(const char *path) {
+    struct stat info;
+    return path && (stat(path, &info) != 0 || S_ISREG(info.st_mode));
+}
+
+/* An old file's permissions carry over, and a symbolic link stays one. */
+static int create_partial(FileWriter *writer, const char *path) {
+    static atomic_uint serial;
+    struct stat old = {.st_mode = 0666};
+    if (stat(path, &old) == 0) {
+        if (access(path, W_OK) != 0 || !realpath(path, writer->target))
+            return -1;
+    } else if (snprintf(writer->target, sizeof writer->target, "%s", path) >= PATH_MAX) {
+        errno = ENAMETOOLONG;
+        return -1;
+    }
+    const char *slash = strrchr(writer->target, '/');
+    int folder_length = slash ? (int)(slash + 1 - writer->target) : 0;
+    int file = -1;
+    do {
+        snprintf(writer->partial, sizeof writer->partial, "%.*s.sideeye-%ld-%u.part", folder_length,
+                 writer->target, (long)getpid(), atomic_fetch_add(&serial, 1));
+        file = open(writer->partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old.st_mode & 0777);
+    } while (file < 0 && errno == EEXIST);
+    return file;
+}
+
+bool file_writer_open(FileWriter *writer, const char *path) {
+    *writer = (FileWriter){.file = STDOUT_FILENO, .owns_file = path != NULL};
+    if (path)
+        writer->file =
+            file_is_replaced_whole(path) ? create_partial(writer, path) : open(path, O_WRONLY | O_CLOEXEC);
+    return writer->file >= 0;
+}
+
+bool file_writer_add(const FileWriter *writer, const void *data, size_t size) {
     for (size_t done = 0; done < size;) {
-        ssize_t count = write(file, data + done, size - done);
+        ssize_t count = write(writer->file, (const char *)data + done, size - done);
         if (count < 0 && errno != EINTR)
             return false;
         done += count > 0 ? (size_t)count : 0;
@@ -71,45 +105,21 @@ static bool write_all(int file, const uint8_t *data, size_t size) {
     return true;
 }
 
-static bool write_and_close(int file, const void *data, size_t size) {
-    bool written = write_all(file, data, size);
-    return close(file) == 0 && written;
-}
-
-/* `old` describes the file that is being replaced, whose permissions carry over, or is NULL. */
-static bool write_by_rename(const char *path, const struct stat *old, const void *data, size_t size) {
-    static atomic_uint serial;
-    const char *slash = strrchr(path, '/');
-    char partial[PATH_MAX + 64];
-    int file = -1;
-    do {
-        snprintf(partial, sizeof partial, "%.*s.sideeye-%ld-%u.part", slash ? (int)(slash + 1 - path) : 0,
-                 path, (long)getpid(), atomic_fetch_add(&serial, 1));
-        file = open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? old->st_mode & 0777 : 0666);
-    } while (file < 0 && errno == EEXIST);
-    if (file < 0)
-        return false;
-    if (write_and_close(file, data, size) && rename(partial, path) == 0)
+bool file_writer_close(const FileWriter *writer, bool is_whole) {
+    bool is_kept = (!writer->owns_file || close(writer->file) == 0) && is_whole;
+    if (!*writer->partial)
+        return is_kept;
+    if (is_kept && rename(writer->partial, writer->target) == 0)
         return true;
     int cause = errno;
-    unlink(partial);
+    unlink(writer->partial);
     errno = cause;
     return false;
 }
 
-static bool write_path(const char *path, const void *data, size_t size) {
-    struct stat old;
-    if (stat(path, &old))
-        return write_by_rename(path, NULL, data, size);
-    if (!S_ISREG(old.st_mode)) { // renaming would replace a pipe or /dev/null itself
-        int file = open(path, O_WRONLY | O_CLOEXEC);
-        return file >= 0 && write_and_close(file, data, size);
-    }
-    char target[PATH_MAX]; // a symbolic link stays one
-    return access(path, W_OK) == 0 && realpath(path, target) && write_by_rename(target, &old, data, size);
-}
-
 SideeyeStatus file_write(const char *path, const void *data, size_t size, SideeyeError *error) {
-    bool written = path ? write_path(path, data, size) : write_all(STDOUT_FILENO, data, size);
-    return written ? SIDEEYE_OK : error_from_errno(error, path ? path : "standard output");
+    FileWriter writer;
+    if (file_writer_open(&writer, path) && file_writer_close(&writer, file_writer_add(&writer, data, size)))
+        return SIDEEYE_OK;
+    return error_from_errno(error, path ? path : "standard output");
 }

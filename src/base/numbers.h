@@ -1,6 +1,8 @@
 #ifndef SIDEEYE_BASE_NUMBERS_H
 #define SIDEEYE_BASE_NUMBERS_H
 
+enum { RGB_BYTES = 3 }; /* of a pixel of a SideeyeImage */
+
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 static inline int min_int(int a, int b) {

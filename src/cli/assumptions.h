@@ -2,7 +2,7 @@
 #ifndef SIDEEYE_CLI_ASSUMPTIONS_H
 #define SIDEEYE_CLI_ASSUMPTIONS_H
 
-#include "cli/scene.h"
+#include "tool/scene.h"
 
 enum { MAX_ASSUMPTIONS = 8 };
 

@@ -6,8 +6,8 @@
 #include "cli/batch/leftovers.h"
 #include "cli/batch/pool.h"
 #include "cli/batch/tally.h"
-#include "cli/interrupt.h"
-#include "cli/paths.h"
+#include "cli/output.h"
+#include "tool/paths.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -124,25 +124,20 @@ static bool is_plain_file(const char *path) {
     return stat(path, &info) == 0 && S_ISREG(info.st_mode);
 }
 
-/* A pipe has no partial file to clear away, and may block for ever. */
-static bool leaves_a_file(const char *path) {
-    return path && (access(path, F_OK) != 0 || is_plain_file(path));
-}
-
 static bool write_output(const Plan *plan, const Task *task) {
     const char *path = task->job->output;
     if (plan->folder && path_make_folders(path))
         return false;
-    bool holds = leaves_a_file(path);
-    if (holds && !interrupt_hold())
+    OutputGuard guard;
+    if (!output_begin(path, &guard))
         return false;
     SideeyeError error;
     const SideeyeMetadata metadata = {task->scene.info.dots_per_inch, task->record};
     SideeyeStatus status = sideeye_image_write_with(path, &task->output, plan->format, &metadata, &error);
-    if (status == SIDEEYE_ERROR_FILE && holds && plan->folder) // another shard may take it for a leftover
+    if (status == SIDEEYE_ERROR_FILE && guard.holds &&
+        plan->folder) // another shard may take it for a leftover
         status = sideeye_image_write_with(path, &task->output, plan->format, &metadata, &error);
-    if (holds)
-        interrupt_release();
+    output_end(guard);
     if (status)
         report_error(&error);
     return !status;

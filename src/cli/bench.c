@@ -2,9 +2,9 @@
 #include "cli/commands.h"
 #include "cli/farm/farm.h"
 #include "cli/interrupt.h"
-#include "cli/paths.h"
 #include "cli/settings.h"
-#include "cli/values.h"
+#include "tool/paths.h"
+#include "tool/values.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "cli/clashes.h"
 
 #include "cli/batch/letter_case.h"
-#include "cli/memory.h"
-#include "cli/paths.h"
+#include "tool/memory.h"
+#include "tool/paths.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 #include "cli/clashes.h"
 #include "cli/commands.h"
 #include "cli/eval/evaluation.h"
-#include "cli/interrupt.h"
-#include "cli/memory.h"
-#include "cli/paths.h"
+#include "cli/output.h"
 #include "cli/settings.h"
+#include "tool/memory.h"
+#include "tool/paths.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -62,22 +62,9 @@ static Exit check_outputs(const Plan *plan, const char *model, const Report repo
 }
 
 static Exit write_report(const Report *wanted, const Evaluation *evaluation) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream)
-        return report_errno(wanted->path);
-    bool is_whole = wanted->print(evaluation, stream);
-    Exit status = EXIT_FAILED;
-    if (fclose(stream) != 0 || !is_whole) {
-        report("%s: out of memory", wanted->path);
-    } else if (interrupt_hold()) {
-        SideeyeError error;
-        status = sideeye_write_file(wanted->path, text, size, &error) ? report_error(&error) : EXIT_DONE;
-        interrupt_release();
-    }
-    free(text);
-    return status;
+    Draft draft;
+    draft_open(&draft);
+    return draft_publish(&draft, wanted->print(evaluation, draft.stream), wanted->path);
 }
 
 static Exit publish(const Plan *plan, const Evaluation *evaluation, const Report reports[REPORTS]) {

@@ -1,14 +1,14 @@
+#include "base/error.h"
 #include "cli/assumptions.h"
 #include "cli/clashes.h"
 #include "cli/commands.h"
+#include "cli/design/job.h"
+#include "cli/design/sweep.h"
 #include "cli/interrupt.h"
-#include "cli/memory.h"
-#include "cli/paths.h"
 #include "cli/settings.h"
-#include "design/failure.h"
-#include "design/job.h"
 #include "design/page.h"
-#include "design/sweep.h"
+#include "tool/memory.h"
+#include "tool/paths.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -36,7 +36,7 @@ static SideeyeStatus add_to_page(void *user, const SweptView *swept, SideeyeErro
     if (page_picture(&swept->glance, &job->page_room, &url, error))
         return error->status;
     json_t *view = json_pack("{so so}", "gaze", page_gaze(&swept->view, &swept->glance), "url", url);
-    return json_array_append_new(job->views, view) ? fail_for_memory(error) : SIDEEYE_OK;
+    return json_array_append_new(job->views, view) ? error_out_of_memory(error) : SIDEEYE_OK;
 }
 
 static Exit make_page(GridJob *job) {
@@ -64,7 +64,7 @@ static SideeyeStatus add_to_folder(void *user, const SweptView *swept, SideeyeEr
     const GridJob *job = user;
     const SideeyeMetadata metadata = {job->scene.info.dots_per_inch, swept->record};
     if (!interrupt_hold())
-        return fail(error, SIDEEYE_STOPPED, "interrupted");
+        return error_set(error, SIDEEYE_STOPPED, "interrupted");
     SideeyeStatus status = sideeye_image_write_with(job->files.jobs[swept->cell].output, &swept->glance,
                                                     job->files.format, &metadata, error);
     interrupt_release();

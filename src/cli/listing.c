@@ -2,8 +2,8 @@
 
 #include "cli/listing.h"
 
-#include "cli/memory.h"
-#include "cli/paths.h"
+#include "tool/memory.h"
+#include "tool/paths.h"
 
 #include <dirent.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "design/study_command.h"
+#include "cli/design/study_command.h"
 
 static Exit run(char **arguments) {
     StudyJob job;

@@ -1,3 +1,4 @@
+#include "base/numbers.h"
 #include "cli/commands.h"
 #include "cli/interrupt.h"
 
@@ -8,7 +9,6 @@
 static const Command *const commands[] = {
     &foveate_command, &serve_command, &grid_command, &compare_command, &logos_command,    &video_command,
     &devices_command, &train_command, &eval_command, &bench_command,   &selftest_command, &tune_command};
-enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
 static void print_overview(FILE *stream) {
     fputs("Usage: " PROGRAM " COMMAND [ARGUMENTS]\n"
@@ -17,9 +17,8 @@ static void print_overview(FILE *stream) {
           "\n"
           "Commands:\n",
           stream);
-    for (const Command *const *command = commands; command < commands + COMMAND_COUNT; command++)
-        if (*command)
-            fprintf(stream, "  %-9s %s\n", (*command)->name, (*command)->summary);
+    for (const Command *const *command = commands; command < commands + COUNT_OF(commands); command++)
+        fprintf(stream, "  %-9s %s\n", (*command)->name, (*command)->summary);
     fputs("\n"
           "Examples:\n"
           "  " PROGRAM " foveate screenshot.png --at 300,200 -o glance.png\n",
@@ -27,10 +26,9 @@ static void print_overview(FILE *stream) {
 }
 
 static Exit run_command(const char *name, char **arguments) {
-    for (const Command *const *command = commands; command < commands + COMMAND_COUNT; command++)
-        if (*command)
-            if (strcmp((*command)->name, name) == 0)
-                return (*command)->run(arguments);
+    for (const Command *const *command = commands; command < commands + COUNT_OF(commands); command++)
+        if (strcmp((*command)->name, name) == 0)
+            return (*command)->run(arguments);
     return report_exit(EXIT_USAGE, "unknown command '%s' (see " PROGRAM " --help)", name);
 }
 

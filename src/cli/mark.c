@@ -1,10 +1,9 @@
 #include "cli/mark.h"
 
-#include "cli/values.h"
+#include "base/numbers.h"
+#include "tool/values.h"
 
 #include <math.h>
-
-enum { RGB_BYTES = 3 };
 
 /* In 1x pixels, on a picture of up to PLAIN_SIDE_PX. On a larger one the mark grows. */
 static const double ARM_PX = 10;

@@ -1,7 +1,7 @@
 #ifndef SIDEEYE_CLI_MARK_H
 #define SIDEEYE_CLI_MARK_H
 
-#include "cli/options.h"
+#include "tool/options.h"
 
 /* --mark, which sets `wanted`. */
 Option mark_option(bool *wanted);

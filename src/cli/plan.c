@@ -1,8 +1,8 @@
 #include "cli/plan.h"
 
 #include "cli/listing.h"
-#include "cli/memory.h"
-#include "cli/paths.h"
+#include "tool/memory.h"
+#include "tool/paths.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "cli/progress.h"
 
-#include "bench/clock.h"
-#include "cli/report.h"
+#include "base/clock.h"
+#include "tool/report.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,5 +1,6 @@
 #include "cli/recipe.h"
 
+#include "base/numbers.h"
 #include "cli/mark.h"
 #include "cli/sheet.h"
 
@@ -7,7 +8,7 @@
 #include <jansson.h>
 #include <string.h>
 
-enum { JSON_DIGITS = 10, RGB_BYTES = 3 };
+enum { JSON_DIGITS = 10 };
 
 bool recipe_synthesises(const Recipe *recipe) {
     return strcmp(recipe->model, "ttm") == 0;

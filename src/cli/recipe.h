@@ -2,7 +2,7 @@
 #ifndef SIDEEYE_CLI_RECIPE_H
 #define SIDEEYE_CLI_RECIPE_H
 
-#include "cli/scene.h"
+#include "tool/scene.h"
 
 enum { MAX_SEEDS = 64 };
 

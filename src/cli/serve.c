@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/settings.h"
-#include "cli/values.h"
+#include "tool/values.h"
 #include "web/server.h"
 
 enum { DEFAULT_PORT = 8449, MAX_PORT = 65535 };

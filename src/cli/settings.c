@@ -35,5 +35,5 @@ DeviceOptions many_device_options(SideeyeSettings *settings, DeviceChoice *devic
 Option model_option(const char **name) {
     *name = "fast";
     return (Option){"model", "NAME|FILE", &text_value, name,
-                    .help = "fast, ttm, disarray, blur or a weights file"};
+                    .help = "fast, fgn, ttm, disarray, blur or a weights file"};
 }

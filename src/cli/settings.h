@@ -2,7 +2,7 @@
 #ifndef SIDEEYE_CLI_SETTINGS_H
 #define SIDEEYE_CLI_SETTINGS_H
 
-#include "cli/values.h"
+#include "tool/values.h"
 
 typedef struct {
     Option table[4];

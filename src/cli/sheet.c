@@ -1,10 +1,11 @@
 #include "cli/sheet.h"
+#include "base/error.h"
+#include "base/numbers.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
-enum { RGB_BYTES = 3, GUTTER_PX = 8, GUTTER_LEVEL = 128 };
+enum { GUTTER_PX = 8, GUTTER_LEVEL = 128 };
 
 static Sheet layout_of(int count, double density) {
     return (Sheet){.columns = (int)ceil(sqrt(count)), .gutter_px = (int)lround(GUTTER_PX * density)};
@@ -23,11 +24,8 @@ SideeyeStatus sheet_create(const SideeyeImage *tile, int count, double density, 
     Size size = sheet_size(tile, count, density);
     SideeyeImage *image = &sheet->image;
     SideeyeError cause;
-    if (sideeye_image_create(size.width, size.height, image, &cause)) {
-        snprintf(error->message, sizeof error->message, "a sheet of %d seeds: %.*s", count,
-                 SIDEEYE_DESCRIPTION_BYTES, cause.message);
-        return error->status = cause.status;
-    }
+    if (sideeye_image_create(size.width, size.height, image, &cause))
+        return error_set(error, cause.status, "a sheet of %d seeds: %s", count, cause.message);
     memset(image->pixels, GUTTER_LEVEL, (size_t)image->width * (size_t)image->height * RGB_BYTES);
     return SIDEEYE_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef SIDEEYE_CLI_SHEET_H
 #define SIDEEYE_CLI_SHEET_H
 
-#include "cli/values.h"
+#include "tool/values.h"
 
 typedef struct {
     SideeyeImage image;

@@ -1,7 +1,7 @@
 #include "cli/targets.h"
 
-#include "cli/memory.h"
-#include "cli/paths.h"
+#include "tool/memory.h"
+#include "tool/paths.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,12 +1,12 @@
 #include "cli/commands.h"
 #include "cli/interrupt.h"
 #include "cli/listing.h"
-#include "cli/memory.h"
-#include "cli/paths.h"
 #include "cli/progress.h"
 #include "cli/settings.h"
 #include "cli/targets.h"
-#include "cli/values.h"
+#include "tool/memory.h"
+#include "tool/paths.h"
+#include "tool/values.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "bench/names.h"
 #include "cli/commands.h"
 #include "cli/settings.h"
-#include "cli/values.h"
+#include "tool/values.h"
 
 static void print_candidate(void *user, const SideeyeCandidate *candidate) {
     (void)user;

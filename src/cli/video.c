@@ -1,10 +1,10 @@
+#include "base/file.h"
 #include "cli/clashes.h"
 #include "cli/commands.h"
 #include "cli/mark.h"
-#include "cli/paths.h"
 #include "cli/settings.h"
-#include "cli/video_job.h"
-#include "video/writer.h"
+#include "cli/video/job.h"
+#include "tool/paths.h"
 
 #include <string.h>
 #include <strings.h>
@@ -43,7 +43,7 @@ static Exit check_streams(const VideoJob *job) {
     if (!job->output && isatty(STDOUT_FILENO))
         return usage_error(&video_command,
                            "a terminal cannot show video: give -o FILE.y4m, or pipe it to ffmpeg");
-    if (writer_makes_file(job->output) && strcasecmp(path_extension(job->output), ".y4m") != 0)
+    if (file_is_replaced_whole(job->output) && strcasecmp(path_extension(job->output), ".y4m") != 0)
         return usage_error(&video_command,
                            "%s: only .y4m can be written; for another format, pipe it to ffmpeg",
                            job->output);

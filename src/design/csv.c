@@ -1,4 +1,5 @@
 /* The findings, flattened for a spreadsheet. */
+#include "base/numbers.h"
 #include "design/findings.h"
 
 #include <csv.h>
@@ -40,7 +41,7 @@ static const Column COLUMNS[] = {
     {"setup", DESIGN, "setup", NULL},
     {"caveat", FINDINGS, "caveat", NULL},
 };
-enum { COLUMN_COUNT = sizeof COLUMNS / sizeof *COLUMNS };
+enum { COLUMN_COUNT = COUNT_OF(COLUMNS) };
 
 /* An apostrophe keeps a spreadsheet from running a name as a formula. */
 static void write_cell(const json_t *value, FILE *stream) {

@@ -1,7 +1,7 @@
 /* Gives each design its fixation and regions. */
-#include "cli/memory.h"
-#include "design/failure.h"
+#include "base/error.h"
 #include "design/study.h"
+#include "tool/memory.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,7 +12,8 @@ static SideeyeStatus add_mark(Design *design, const Mark *mark, SideeyeError *er
     while (place < design->region_count && strcmp(design->region_names[place], mark->name) != 0)
         place++;
     if (place == SIDEEYE_MAX_REGIONS)
-        return fail(error, SIDEEYE_ERROR_ARGUMENT, "a design may have up to %d regions", SIDEEYE_MAX_REGIONS);
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "a design may have up to %d regions",
+                         SIDEEYE_MAX_REGIONS);
     design->region_count += place == design->region_count;
     memcpy(design->region_names[place], mark->name, sizeof mark->name);
     design->regions[place] = mark->box;
@@ -38,8 +39,8 @@ static int last_design_named(const Request *request) {
 SideeyeStatus arrange_designs(Study *study, const Source *sources, int count, SideeyeError *error) {
     const Request *request = study->request;
     if (last_design_named(request) >= count)
-        return fail(error, SIDEEYE_ERROR_ARGUMENT, "there is no design %c: the last is %c",
-                    design_letter(last_design_named(request)), design_letter(count - 1));
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "there is no design %c: the last is %c",
+                         design_letter(last_design_named(request)), design_letter(count - 1));
     study->kind = "compare";
     study->designs = allocate_zeroed((size_t)count, sizeof *study->designs);
     study->count = count;
@@ -50,8 +51,8 @@ SideeyeStatus arrange_designs(Study *study, const Source *sources, int count, Si
         if (request->has_own_at[i])
             view_fixate(view, request->own_at[i], design->scene.image.width, design->scene.image.height);
         if (!(fabs(view->x) <= SIDEEYE_MAX_COORDINATE && fabs(view->y) <= SIDEEYE_MAX_COORDINATE))
-            return fail(error, SIDEEYE_ERROR_ARGUMENT, "the fixation of %c is too far from its picture",
-                        design->letter);
+            return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the fixation of %c is too far from its picture",
+                             design->letter);
         if (add_marks(design, request, EVERY_DESIGN, error) || add_marks(design, request, i, error))
             return error->status;
     }

@@ -1,13 +1,14 @@
 /* Sets each logo alone on a tile, at one size, with the fixation to its left. */
-#include "cli/memory.h"
-#include "design/failure.h"
+#include "base/error.h"
+#include "base/numbers.h"
 #include "design/study.h"
+#include "tool/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { RGB_BYTES = 3, INK_LEVELS = 12, MIN_TAPS = 4 };
+enum { INK_LEVELS = 12, MIN_TAPS = 4 };
 
 /* The tile's margin leaves room for what a glance moves. */
 static const double MARGIN_SIZES = 0.3;
@@ -91,8 +92,8 @@ static SideeyeStatus arrange_logo(const Request *request, const Source *source, 
                                   SideeyeError *error) {
     Logo logo = logo_of(&source->scene, request->viewing.background);
     if (logo.ink.width <= 0)
-        return fail(error, SIDEEYE_ERROR_FORMAT, "%s: it is blank, or the same colour as its background",
-                    source->name);
+        return error_set(error, SIDEEYE_ERROR_FORMAT, "%s: it is blank, or the same colour as its background",
+                         source->name);
     double size_px = request->logo_degrees * SIDEEYE_PAPER_PIXELS_PER_DEGREE;
     double farthest_px =
         request->eccentricities[request->eccentricity_count - 1] * SIDEEYE_PAPER_PIXELS_PER_DEGREE;

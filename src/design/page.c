@@ -1,14 +1,15 @@
 #include "design/page.h"
 
-#include "cli/eval/evaluation.h"
-#include "design/failure.h"
+#include "base/error.h"
+#include "base/numbers.h"
+#include "tool/printable.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <webp/encode.h>
 
-enum { RGB_BYTES = 3, WEBP_QUALITY = 80, WEBP_FASTEST = 0, RING_POINTS = 72, POINT_BYTES = 24 };
+enum { WEBP_QUALITY = 80, WEBP_FASTEST = 0, RING_POINTS = 72, POINT_BYTES = 24 };
 
 static const double RING_DEGREES[] = {5, 10, 20, 30, 45, 60};
 static const char DATA_GAP[] = "\"DATA\"";
@@ -19,8 +20,9 @@ const char PAGE_CAVEAT[] =
 
 SideeyeStatus page_check_size(const SideeyeImage *image, SideeyeError *error) {
     if (image->width > PAGE_MAX_SIDE_PX || image->height > PAGE_MAX_SIDE_PX)
-        return fail(error, SIDEEYE_ERROR_LIMIT, "%dx%d is past the limit of %d px a side for a page: crop it",
-                    image->width, image->height, PAGE_MAX_SIDE_PX);
+        return error_set(error, SIDEEYE_ERROR_LIMIT,
+                         "%dx%d is past the limit of %d px a side for a page: crop it", image->width,
+                         image->height, PAGE_MAX_SIDE_PX);
     return SIDEEYE_OK;
 }
 
@@ -50,14 +52,14 @@ SideeyeStatus page_encode(const SideeyeImage *image, char **data, size_t *size, 
         return error->status;
     FILE *stream = open_memstream(data, size);
     if (!stream)
-        return fail_for_memory(error);
+        return error_out_of_memory(error);
     bool is_encoded = write_webp(image, stream);
     if (fclose(stream) == 0 && is_encoded)
         return SIDEEYE_OK;
     free(*data);
     *data = NULL;
-    return fail(error, SIDEEYE_ERROR_LIMIT, "a picture of %dx%d is too large to encode for a page",
-                image->width, image->height);
+    return error_set(error, SIDEEYE_ERROR_LIMIT, "a picture of %dx%d is too large to encode for a page",
+                     image->width, image->height);
 }
 
 static json_t *data_url(const uint8_t *data, size_t size) {
@@ -91,10 +93,10 @@ SideeyeStatus page_picture(const SideeyeImage *image, size_t *room, json_t **url
         *url = data_url((const uint8_t *)data, size);
     free(data);
     if (length > *room)
-        return fail(error, SIDEEYE_ERROR_LIMIT,
-                    "the page would be too large: use fewer views or smaller pictures");
+        return error_set(error, SIDEEYE_ERROR_LIMIT,
+                         "the page would be too large: use fewer views or smaller pictures");
     *room -= length;
-    return *url ? SIDEEYE_OK : fail_for_memory(error);
+    return *url ? SIDEEYE_OK : error_out_of_memory(error);
 }
 
 json_t *page_text(const char *text) {
@@ -133,7 +135,7 @@ json_t *page_gaze(const SideeyeView *view, const SideeyeImage *picture) {
     char path[(RING_POINTS + 1) * POINT_BYTES];
     double fovea_degrees = view->fovea_px / view->pixels_per_degree;
     json_t *rings = json_array();
-    for (size_t i = 0; i < sizeof RING_DEGREES / sizeof *RING_DEGREES; i++) {
+    for (int i = 0; i < COUNT_OF(RING_DEGREES); i++) {
         trace_ring(view, picture, RING_DEGREES[i], path);
         if (*path && RING_DEGREES[i] > fovea_degrees)
             json_array_append_new(rings, json_pack("{sf ss}", "degrees", RING_DEGREES[i], "path", path));

@@ -4,7 +4,7 @@
 #define SIDEEYE_DESIGN_PAGE_H
 
 #include "base/embedded.h"
-#include "cli/scene.h"
+#include "tool/scene.h"
 
 #include <jansson.h>
 

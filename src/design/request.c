@@ -1,7 +1,6 @@
 #include "design/request.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* With fewer, the ranges of two equal designs often fail to overlap. */
@@ -20,21 +19,6 @@ static int take_design(const char **text) {
     return letter - 'A';
 }
 
-/* Numbers in the option's range, between commas. Returns how many, or zero for anything else. */
-static int parse_list(const Option *option, const char *text, double *values, int capacity) {
-    for (int count = 0; count < capacity;) {
-        char *end = NULL;
-        double value = strtod(text, &end);
-        if (end == text || !(value >= option->low && value <= option->high))
-            return 0;
-        values[count++] = value;
-        if (*end != ',')
-            return *end ? 0 : count;
-        text = end + 1;
-    }
-    return 0;
-}
-
 static bool parse_fixation(const Option *option, const char *text) {
     Request *request = option->target;
     int design = take_design(&text);
@@ -51,7 +35,7 @@ static bool parse_region(const Option *option, const char *text) {
     const char *equals = strrchr(text, '=');
     double box[BOX_NUMBERS];
     if (!equals || equals == text || equals - text > MAX_REGION_NAME_BYTES ||
-        parse_list(option, equals + 1, box, BOX_NUMBERS) != BOX_NUMBERS ||
+        parse_numbers(option, equals + 1, ',', box, BOX_NUMBERS) != BOX_NUMBERS ||
         request->mark_count == MAX_DESIGNS * SIDEEYE_MAX_REGIONS)
         return false;
     memcpy(mark.name, text, (size_t)(equals - text));
@@ -68,7 +52,8 @@ static bool parse_map(const Option *option, const char *text) {
 
 static bool parse_eccentricities(const Option *option, const char *text) {
     Request *request = option->target;
-    request->eccentricity_count = parse_list(option, text, request->eccentricities, MAX_ECCENTRICITIES);
+    request->eccentricity_count =
+        parse_numbers(option, text, ',', request->eccentricities, MAX_ECCENTRICITIES);
     for (int i = 1; i < request->eccentricity_count; i++)
         if (request->eccentricities[i] <= request->eccentricities[i - 1])
             return false;

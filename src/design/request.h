@@ -2,8 +2,8 @@
 #ifndef SIDEEYE_DESIGN_REQUEST_H
 #define SIDEEYE_DESIGN_REQUEST_H
 
-#include "cli/viewing.h"
-#include "sideeye_regions.h"
+#include "sideeye.h"
+#include "tool/viewing.h"
 
 enum {
     MAX_DESIGNS = 26, /* one for each letter */

@@ -1,6 +1,6 @@
 #include "design/study.h"
 
-#include "design/failure.h"
+#include "base/error.h"
 
 #include <stdlib.h>
 
@@ -35,7 +35,7 @@ SideeyeStatus study_open(Study *study, Arrange *arrange, const Source *sources, 
     for (Design *design = study->designs; design < study->designs + study->count; design++) {
         SideeyeError cause;
         if (open_design(study, design, &cause))
-            return fail(error, cause.status, "%c (%s): %s", design->letter, design->name, cause.message);
+            return error_set(error, cause.status, "%c (%s): %s", design->letter, design->name, cause.message);
     }
     return SIDEEYE_OK;
 }
@@ -81,5 +81,5 @@ SideeyeStatus study_add(Study *study, const SideeyeImage *glance, SideeyeError *
         return error->status;
     design->views_done++;
     study->views_done++;
-    return is_shown && json_array_append_new(design->glances, url) ? fail_for_memory(error) : SIDEEYE_OK;
+    return is_shown && json_array_append_new(design->glances, url) ? error_out_of_memory(error) : SIDEEYE_OK;
 }

@@ -1,8 +1,8 @@
 #include "device/peak.h"
 
+#include "base/clock.h"
 #include "cl/peak/peak.h"
 #include "device/launch.h"
-#include "device/stopwatch.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -34,10 +34,10 @@ static size_t register_lanes(const Device *device) {
 static double time_launch(Device *device, Load *load, int rounds) {
     buffer_zero(device, &load->sums, load->lanes * sizeof(float));
     device_check(device, clFinish(device->queue), "measuring the peak");
-    double start = monotonic_seconds();
+    double start = clock_seconds();
     LAUNCH(device, "peak/multiply_add", load->grid, MEMORY(&load->sums), FLOAT(1), FLOAT(1), INT(rounds));
     device_check(device, clFinish(device->queue), "measuring the peak");
-    return monotonic_seconds() - start;
+    return clock_seconds() - start;
 }
 
 /* Every multiply-add has added one to its lane's sum. */

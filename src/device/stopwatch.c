@@ -1,18 +1,12 @@
 #include "device/stopwatch.h"
+#include "base/clock.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
-
-double monotonic_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 void stopwatch_start_lap(Device *device) {
     if (device->stopwatch.on)
-        device->stopwatch.lap_started_s = monotonic_seconds();
+        device->stopwatch.lap_started_s = clock_seconds();
 }
 
 /* The count of stages if it is new. */
@@ -38,6 +32,6 @@ void stopwatch_lap(Device *device, const char *stage) {
         return;
     if (index == watch->count)
         snprintf(watch->stages[watch->count++].name, sizeof watch->stages->name, "%s", stage);
-    watch->stages[index].seconds += monotonic_seconds() - watch->lap_started_s;
+    watch->stages[index].seconds += clock_seconds() - watch->lap_started_s;
     stopwatch_start_lap(device);
 }

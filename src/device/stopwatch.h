@@ -4,8 +4,6 @@
 
 #include "device/device.h"
 
-double monotonic_seconds(void);
-
 void stopwatch_start_lap(Device *device);
 
 /* Waits for the queue, adds the lap to the total of `stage`, and starts the next lap. */

@@ -1,6 +1,7 @@
 #include "eval/patch.h"
 
 #include "base/numbers.h"
+#include "eval/shifts.h"
 
 #include <math.h>
 
@@ -14,15 +15,12 @@ static const double BLANK_RMS_LEVELS = 2.55;
 static const double FAINTEST_MATCH = 0.1; /* of a patch's contrast: a fainter trace of it counts for less */
 
 typedef struct {
-    float at[SURROUND_PX][SURROUND_PX];
+    float values[SURROUND_PX * SURROUND_PX];
 } Surround;
 
 Patch patch_at(Plane plane, int left, int top) {
-    double energy = 0;
-    for (int y = top; y < top + PATCH_PX; y++)
-        for (int x = left; x < left + PATCH_PX; x++)
-            energy += plane.values[y * plane.width + x] * plane.values[y * plane.width + x];
-    return (Patch){plane, left, top, sqrt(energy)};
+    return (Patch){plane, left, top,
+                   sqrt(plane_energy(plane, (SideeyeRegion){left, top, PATCH_PX, PATCH_PX}))};
 }
 
 bool patch_is_blank(Patch patch) {
@@ -31,12 +29,12 @@ bool patch_is_blank(Patch patch) {
 
 /* All that the search for the patch at (left, top) reads, with zeros beyond the plane. */
 static Surround surround_of(Plane plane, int left, int top) {
-    Surround surround = {{{0}}};
+    Surround surround = {{0}};
     left -= REACH_PX;
     top -= REACH_PX;
     for (int y = max_int(0, top); y < min_int(plane.height, top + SURROUND_PX); y++)
         for (int x = max_int(0, left); x < min_int(plane.width, left + SURROUND_PX); x++)
-            surround.at[y - top][x - left] = plane.values[y * plane.width + x];
+            surround.values[(y - top) * SURROUND_PX + x - left] = plane.values[y * plane.width + x];
     return surround;
 }
 
@@ -53,19 +51,13 @@ static void consider(Matches *matches, Patch patch, int across, int down, float 
 
 Matches patch_search(Patch patch, Plane candidate) {
     Surround surround = surround_of(candidate, patch.left, patch.top);
+    SideeyeRegion box = {patch.left, patch.top, PATCH_PX, PATCH_PX};
     Matches matches = {.best.correlation = -INFINITY, .most_inverted.correlation = INFINITY};
     for (int down = 0; down < SHIFTS; down++) {
         float products[SHIFTS] = {0};
         float energies[SHIFTS] = {0};
-        for (int y = 0; y < PATCH_PX; y++)
-            for (int x = 0; x < PATCH_PX; x++) {
-                float value = patch.plane.values[(patch.top + y) * patch.plane.width + patch.left + x];
-                const float *others = &surround.at[down + y][x];
-                for (int across = 0; across < SHIFTS; across++) {
-                    products[across] += value * others[across];
-                    energies[across] += others[across] * others[across];
-                }
-            }
+        add_shifted_products(patch.plane, box, surround.values + down * SURROUND_PX, SURROUND_PX, SHIFTS,
+                             products, energies);
         for (int across = 0; across < SHIFTS; across++)
             consider(&matches, patch, across, down, products[across], energies[across]);
     }

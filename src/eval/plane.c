@@ -69,3 +69,11 @@ Plane plane_of_band(const SideeyeImage *image, Band band) {
     free(grey.values);
     return features;
 }
+
+double plane_energy(Plane plane, SideeyeRegion box) {
+    double energy = 0;
+    for (int y = box.y; y < box.y + box.height; y++)
+        for (int x = box.x; x < box.x + box.width; x++)
+            energy += plane.values[y * plane.width + x] * plane.values[y * plane.width + x];
+    return energy;
+}

@@ -24,4 +24,7 @@ Plane plane_band(Plane plane, Band band);
 /* That band of the mean of the image's channels, in levels. */
 Plane plane_of_band(const SideeyeImage *image, Band band);
 
+/* The sum of squares in a box within the plane. */
+double plane_energy(Plane plane, SideeyeRegion box);
+
 #endif

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* Fills a zeroed raster, which the caller frees even after a failure. */
+/* Fills an empty raster, which the caller frees even after a failure. */
 typedef SideeyeStatus Decoder(Bytes file, Raster *raster, SideeyeError *error);
 typedef SideeyeStatus Encoder(const SideeyeImage *image, const SideeyeMetadata *metadata, FILE *stream,
                               SideeyeError *error);

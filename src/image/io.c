@@ -17,7 +17,9 @@ SideeyeStatus sideeye_image_decode_with(const void *data, size_t size, const Sid
     decoding = decoding ? decoding : &PLAIN_DECODING;
     if (decoding->background < SIDEEYE_AUTO_BACKGROUND || decoding->background > MAX_COLOUR)
         return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the background must be 0xRRGGBB or automatic");
-    Raster raster = {0};
+    if (decoding->max_pixels < 0)
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the limit of pixels must not be negative");
+    Raster raster = {.max_pixels = decoding->max_pixels};
     SideeyeImageInfo found = {0};
     SideeyeStatus status = decode_any((Bytes){(void *)data, size}, &raster, error);
     if (!status) {

@@ -9,6 +9,9 @@ SideeyeStatus raster_allocate(Raster *raster, long width, long height, Layout la
     SideeyeStatus status = image_check_size(width, height, error);
     if (status)
         return status;
+    if (raster->max_pixels && width * height > raster->max_pixels)
+        return error_set(error, SIDEEYE_ERROR_LIMIT, "%ldx%ld is past the limit of %g million pixels", width,
+                         height, raster->max_pixels / 1e6);
     raster->width = (int)width;
     raster->height = (int)height;
     raster->layout = layout;

@@ -14,6 +14,7 @@ typedef enum {
 enum { ALPHA = 3, BLACK_INK = 3 };
 
 typedef struct {
+    int max_pixels; /* set before decoding; zero for the library's own limit */
     int width, height;
     Layout layout;
     bool is_grey; /* the three colours are equal, and a profile describes one channel */

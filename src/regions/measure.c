@@ -30,7 +30,7 @@ static double contrast_in(Plane plane, Box region, Shift shift) {
 }
 
 /* Only contrast in the original's direction counts: a red button that turns green has kept none. */
-static SideeyeSurvival survival_at(const Patch *original, const Patch *seen, Match match) {
+static SideeyeSurvival survival_at(const Cutout *original, const Cutout *seen, ShapeMatch match) {
     double energy = 0;
     double product = 0;
     for (int c = 0; c < LAB_CHANNELS; c++) {
@@ -47,7 +47,7 @@ static int reach_of(const SideeyeView *view, SideeyeRegion region) {
     double distance =
         hypot(region.x + region.width / 2.0 - view->x, region.y + region.height / 2.0 - view->y);
     double eccentricity = view->uniform_px > 0 ? view->uniform_px : distance;
-    return (int)ceil(fmin(REACH_ECCENTRICITIES * eccentricity / patch_step_px(region), SHAPE_MAX_REACH));
+    return (int)ceil(fmin(REACH_ECCENTRICITIES * eccentricity / cutout_step_px(region), SHAPE_MAX_REACH));
 }
 
 SideeyeStatus region_check(const SideeyeImage *picture, SideeyeRegion region, SideeyeError *error) {
@@ -69,15 +69,15 @@ SideeyeStatus sideeye_measure_region(const SideeyeImage *picture, const SideeyeI
     if (status)
         return status;
     int reach = reach_of(view, region);
-    Patch original = {0};
-    Patch seen = {0};
-    Match match;
-    if (patch_cut(picture, region, reach + SURROUND, &original) &&
-        patch_cut(glance, region, reach + SURROUND, &seen) && shape_match(&original, &seen, reach, &match))
+    Cutout original = {0};
+    Cutout seen = {0};
+    ShapeMatch match;
+    if (cutout_make(picture, region, reach + SURROUND, &original) &&
+        cutout_make(glance, region, reach + SURROUND, &seen) && shape_match(&original, &seen, reach, &match))
         *survival = survival_at(&original, &seen, match);
     else
         status = error_out_of_memory(error);
-    patch_free(&original);
-    patch_free(&seen);
+    cutout_free(&original);
+    cutout_free(&seen);
     return status;
 }

@@ -1,6 +1,7 @@
 #include "regions/shape.h"
 
 #include "base/numbers.h"
+#include "eval/shifts.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,26 +25,18 @@ static double misfit(Fit fit) {
     return fit.energy - 2 * fit.product;
 }
 
-static double energy_in(const Patch *patch, Box box) {
+static double energy_in(const Cutout *cutout, Box box) {
     double energy = 0;
-    for (const Plane *plane = patch->edges; plane < patch->edges + LAB_CHANNELS; plane++)
-        for (int y = box.y; y < box.y + box.height; y++)
-            for (int x = box.x; x < box.x + box.width; x++)
-                energy += plane->values[y * plane->width + x] * plane->values[y * plane->width + x];
+    for (const Plane *plane = cutout->edges; plane < cutout->edges + LAB_CHANNELS; plane++)
+        energy += plane_energy(*plane, box);
     return energy;
 }
 
 static void tabulate(Plane original, Plane seen, Box part, int range, Table *restrict table) {
     for (int down = 0; down <= 2 * range; down++)
-        for (int y = part.y; y < part.y + part.height; y++)
-            for (int x = part.x; x < part.x + part.width; x++) {
-                float value = original.values[y * original.width + x];
-                const float *others = seen.values + (y + down - range) * seen.width + x - range;
-                for (int across = 0; across <= 2 * range; across++) {
-                    table->product[down][across] += value * others[across];
-                    table->energy[down][across] += others[across] * others[across];
-                }
-            }
+        add_shifted_products(original, part,
+                             seen.values + (part.y + down - range) * seen.width + part.x - range, seen.width,
+                             2 * range + 1, table->product[down], table->energy[down]);
 }
 
 static Fit best_within_slack(const Table *table, int across, int down) {
@@ -57,7 +50,7 @@ static Fit best_within_slack(const Table *table, int across, int down) {
 }
 
 /* Adds the part's best fit to that of the whole, for each shift of the whole. */
-static void add_part(const Patch *original, const Patch *seen, Box part, int reach, Fit *fits) {
+static void add_part(const Cutout *original, const Cutout *seen, Box part, int reach, Fit *fits) {
     Table table = {0};
     for (int c = 0; c < LAB_CHANNELS; c++)
         tabulate(original->edges[c], seen->edges[c], part, reach + SHAPE_SLACK, &table);
@@ -77,24 +70,24 @@ static Box part_of(Box whole, int column, int columns, int row, int rows) {
 }
 
 /* The slack makes neighbouring shifts tie, so the nearest wins. */
-static Match best_match(const Fit *fits, int reach, double energy) {
-    Match best = {0};
+static ShapeMatch best_match(const Fit *fits, int reach, double energy) {
+    ShapeMatch best = {0};
     for (int y = -reach; y <= reach; y++)
         for (int x = -reach; x <= reach; x++, fits++) {
             double shape =
                 fits->product / sqrt(energy * fmax(fits->energy, FAINTEST_MATCH * FAINTEST_MATCH * energy));
             if (shape > best.shape ||
                 (shape == best.shape && hypot(x, y) < hypot(best.shift.x, best.shift.y)))
-                best = (Match){shape, {x, y}};
+                best = (ShapeMatch){shape, {x, y}};
         }
     best.shape = fmin(best.shape, 1);
     return best;
 }
 
-bool shape_match(const Patch *original, const Patch *seen, int reach, Match *match) {
+bool shape_match(const Cutout *original, const Cutout *seen, int reach, ShapeMatch *match) {
     Box whole = box_grown(original->region, SHAPE_MARGIN);
     double energy = energy_in(original, whole);
-    *match = (Match){.shape = NAN};
+    *match = (ShapeMatch){.shape = NAN};
     if (energy < BLANK_RMS * BLANK_RMS * whole.width * whole.height)
         return true;
     size_t shifts = 2 * (size_t)reach + 1;

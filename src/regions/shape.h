@@ -3,7 +3,7 @@
 #ifndef SIDEEYE_REGIONS_SHAPE_H
 #define SIDEEYE_REGIONS_SHAPE_H
 
-#include "regions/patch.h"
+#include "regions/cutout.h"
 
 /* In samples. */
 enum {
@@ -15,9 +15,9 @@ enum {
 typedef struct {
     double shape; /* NaN for a blank region */
     Shift shift;  /* of the whole */
-} Match;
+} ShapeMatch;
 
-/* The patches' border is at least the margin, the slack and `reach`. False if memory ran out. */
-bool shape_match(const Patch *original, const Patch *seen, int reach, Match *match);
+/* The cutouts' border is at least the margin, the slack and `reach`. False if memory ran out. */
+bool shape_match(const Cutout *original, const Cutout *seen, int reach, ShapeMatch *match);
 
 #endif

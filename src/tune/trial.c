@@ -1,5 +1,6 @@
 #include "tune/trial.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "device/stopwatch.h"
 #include "reference/fgn_patches.h"
@@ -99,11 +100,11 @@ static void time_model(Trials *trials, double seconds[CONV_CLASS_COUNT]) {
     double spent = 0;
     for (int run = 0; device_ok(device) && (run < MIN_RUNS || (run < MAX_RUNS && spent < RUN_BUDGET_SECONDS));
          run++) {
-        double start = monotonic_seconds();
+        double start = clock_seconds();
         device->stopwatch = (Stopwatch){.on = true, .lap_started_s = start};
         trials->kind->render(device, state, &picture, &view, &glance);
         keep_fastest(trials, seconds);
-        spent += run ? monotonic_seconds() - start : 0;
+        spent += run ? clock_seconds() - start : 0;
     }
     device->stopwatch.on = false;
     picture_download(device, &glance, trials->glance.pixels);

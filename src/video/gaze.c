@@ -1,7 +1,7 @@
 /* Turns a file's own times and positions into the video's. */
 #include "video/gaze.h"
 
-#include "video/failure.h"
+#include "base/error.h"
 #include "video/gaze_rows.h"
 
 #include <math.h>
@@ -54,7 +54,7 @@ static SideeyeStatus choose_unit(const GazeRows *rows, TimeUnit *unit, SideeyeEr
     double step = typical_step(rows);
     *unit = rows->columns.tracker->unit;
     if (*unit == TIME_S && rows->count >= FEWEST_TRACKED_SAMPLES && step >= 1)
-        return failure(
+        return error_set(
             error, SIDEEYE_ERROR_FORMAT,
             "line %ld: from here on samples are %g apart, which is hardly seconds: give --gaze-unit",
             rows->rows[0].line, step);
@@ -63,9 +63,9 @@ static SideeyeStatus choose_unit(const GazeRows *rows, TimeUnit *unit, SideeyeEr
     if (!*unit && step >= MIN_STEP_US)
         *unit = TIME_US;
     if (!*unit)
-        return failure(error, SIDEEYE_ERROR_FORMAT,
-                       "line %ld: the times from here on could be in ms or in us: give --gaze-unit",
-                       rows->rows[0].line);
+        return error_set(error, SIDEEYE_ERROR_FORMAT,
+                         "line %ld: the times from here on could be in ms or in us: give --gaze-unit",
+                         rows->rows[0].line);
     return SIDEEYE_OK;
 }
 
@@ -73,7 +73,7 @@ static SideeyeStatus set_time(GazeRow *row, double first_seconds, TimeUnit unit,
     row->time = first_seconds + row->time * UNITS[unit].seconds;
     if (fabs(row->time) <= GAZE_MAX_SECONDS)
         return SIDEEYE_OK;
-    return failure(
+    return error_set(
         error, SIDEEYE_ERROR_LIMIT,
         "line %ld: %.10g s from the first frame is past the limit of a day: check --gaze-start and "
         "--gaze-unit",
@@ -94,7 +94,7 @@ static SideeyeStatus set_times(GazeRows *rows, const GazeSettings *settings, Gaz
         if (set_time(row, first_seconds, unit, error))
             return error->status;
         if (row->time < latest - MAX_DISORDER_SECONDS)
-            return failure(
+            return error_set(
                 error, SIDEEYE_ERROR_FORMAT,
                 "line %ld: the time goes back by %g s, as if another trial began: give each a file",
                 row->line, latest - row->time);
@@ -128,13 +128,13 @@ static SideeyeStatus guess_area(const GazeRows *rows, const GazeSettings *settin
         size = rows->screen;
     *area = (GazeArea){0, 0, size.x, size.y};
     if (fabs(size.x * settings->height / (size.y * settings->width) - 1) > SHAPE_TOLERANCE)
-        return failure(
+        return error_set(
             error, SIDEEYE_ERROR_FORMAT,
             "line %ld: the positions are on %gx%g px, another shape than the %dx%d of the picture: say "
             "where that was with --gaze-area",
             rows->rows[0].line, size.x, size.y, settings->width, settings->height);
     if (pixels_look_like_shares(rows))
-        return failure(
+        return error_set(
             error, SIDEEYE_ERROR_FORMAT,
             "line %ld: the positions from here on look like shares, not pixels: if so, give --gaze-area 1x1",
             rows->rows[0].line);
@@ -160,12 +160,12 @@ static SideeyeStatus set_points(const GazeRows *rows, const GazeSettings *settin
     else if (!has_area && guess_area(rows, settings, &area, error))
         return error->status;
     if (uses_shares && fmax(fabs(area.right - area.left), fabs(area.bottom - area.top)) > MAX_SHARE)
-        return failure(error, SIDEEYE_ERROR_FORMAT,
-                       "line %ld: the positions are shares from 0 to 1, so --gaze-area cannot be in pixels",
-                       rows->rows[0].line);
+        return error_set(error, SIDEEYE_ERROR_FORMAT,
+                         "line %ld: the positions are shares from 0 to 1, so --gaze-area cannot be in pixels",
+                         rows->rows[0].line);
     gaze->samples = malloc(rows->count * sizeof *gaze->samples);
     if (!gaze->samples)
-        return failure(error, SIDEEYE_ERROR_MEMORY, "out of memory");
+        return error_out_of_memory(error);
     GazePoint scale = {settings->width / (area.right - area.left),
                        settings->height / (area.bottom - area.top)};
     for (const GazeRow *row = rows->rows; row < rows->rows + rows->count; row++) {
@@ -185,8 +185,8 @@ SideeyeStatus gaze_read(FILE *file, const GazeSettings *settings, Gaze *gaze, Si
     if (!status && rows.count)
         status = set_points(&rows, settings, gaze, error);
     if (!status && !gaze->count)
-        status = failure(error, SIDEEYE_ERROR_FORMAT, "no row has a usable position (%zu are blinks or gaps)",
-                         gaze->lost);
+        status = error_set(error, SIDEEYE_ERROR_FORMAT,
+                           "no row has a usable position (%zu are blinks or gaps)", gaze->lost);
     free(rows.rows);
     if (status)
         gaze_free(gaze);

@@ -2,7 +2,7 @@
 #ifndef SIDEEYE_VIDEO_GAZE_H
 #define SIDEEYE_VIDEO_GAZE_H
 
-#include "video/table.h"
+#include "tool/table.h"
 
 enum { GAZE_MAX_SAMPLES = 10000000, GAZE_MAX_SECONDS = 24 * 60 * 60 };
 

@@ -1,6 +1,7 @@
 #include "video/gaze_columns.h"
 
-#include "video/failure.h"
+#include "base/error.h"
+#include "base/numbers.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -112,34 +113,33 @@ static SideeyeStatus read_time_unit(const Table *table, GazeColumns *columns, Si
     Heading heading = heading_of(text);
     columns->unit = time_unit_named(heading.unit);
     if (*heading.unit && !columns->unit)
-        return failure(error, SIDEEYE_ERROR_FORMAT, "line %ld: the unit of '%.80s' is not s, ms, us or ns",
-                       table->line, text);
+        return error_set(error, SIDEEYE_ERROR_FORMAT, "line %ld: the unit of '%.80s' is not s, ms, us or ns",
+                         table->line, text);
     return SIDEEYE_OK;
 }
 
 /* Sets `columns` if the cells are a header. If they have only its time, `near_miss` says so. */
 static SideeyeStatus match_trackers(const Table *table, char delimiter, GazeColumns *columns,
                                     SideeyeError *near_miss, SideeyeError *error) {
-    for (const Tracker *tracker = TRACKERS; tracker < TRACKERS + sizeof TRACKERS / sizeof *TRACKERS;
-         tracker++) {
+    for (const Tracker *tracker = TRACKERS; tracker < TRACKERS + COUNT_OF(TRACKERS); tracker++) {
         GazeColumns found = {.tracker = tracker, .width = table_filled_cells(table), .delimiter = delimiter};
         const char *repeated = place_columns(table, &found);
         if (found.places[COLUMN_TIME] == NO_COLUMN)
             continue;
         if (!has_pair(&found, COLUMN_X) && !has_pair(&found, COLUMN_SHARE_X)) {
             Column x = tracker->headings[COLUMN_X] ? COLUMN_X : COLUMN_SHARE_X;
-            failure(near_miss, SIDEEYE_ERROR_FORMAT,
-                    "line %ld: the header has '%s', but not both '%s' and '%s'%s", table->line,
-                    tracker->headings[COLUMN_TIME], tracker->headings[x], tracker->headings[x + 1],
-                    x == COLUMN_X ? " in pixels" : "");
+            error_set(near_miss, SIDEEYE_ERROR_FORMAT,
+                      "line %ld: the header has '%s', but not both '%s' and '%s'%s", table->line,
+                      tracker->headings[COLUMN_TIME], tracker->headings[x], tracker->headings[x + 1],
+                      x == COLUMN_X ? " in pixels" : "");
             continue;
         }
         if (repeated)
-            return failure(error, SIDEEYE_ERROR_FORMAT, "line %ld: two columns are headed '%.80s'",
-                           table->line, repeated);
+            return error_set(error, SIDEEYE_ERROR_FORMAT, "line %ld: two columns are headed '%.80s'",
+                             table->line, repeated);
         if (columns->tracker)
-            return failure(error, SIDEEYE_ERROR_FORMAT, "line %ld: the header fits two formats, %s and %s",
-                           table->line, columns->tracker->name, tracker->name);
+            return error_set(error, SIDEEYE_ERROR_FORMAT, "line %ld: the header fits two formats, %s and %s",
+                             table->line, columns->tracker->name, tracker->name);
         *columns = found;
     }
     return columns->tracker ? read_time_unit(table, columns, error) : SIDEEYE_OK;
@@ -148,7 +148,7 @@ static SideeyeStatus match_trackers(const Table *table, char delimiter, GazeColu
 SideeyeStatus gaze_find_columns(Table *table, GazeColumns *columns, SideeyeError *error) {
     *columns = (GazeColumns){0};
     SideeyeError near_miss;
-    failure(
+    error_set(
         &near_miss, SIDEEYE_ERROR_FORMAT,
         "none of lines 1 to %d is a header: expected time,x,y, or an export of Tobii Pro Lab, Pupil Neon or "
         "Pupil Core",

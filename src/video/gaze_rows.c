@@ -1,6 +1,7 @@
 #include "video/gaze_rows.h"
 
-#include "video/failure.h"
+#include "base/error.h"
+#include "base/numbers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,13 +34,13 @@ static const char *cell(const Parser *parser, Column column) {
 static void refuse_cell(Parser *parser, Column column, const char *cause) {
     if (!parser->status)
         parser->status =
-            failure(parser->error, SIDEEYE_ERROR_FORMAT, "line %ld: %s '%.80s' %s", parser->table->line,
-                    parser->rows->columns.tracker->headings[column], cell(parser, column), cause);
+            error_set(parser->error, SIDEEYE_ERROR_FORMAT, "line %ld: %s '%.80s' %s", parser->table->line,
+                      parser->rows->columns.tracker->headings[column], cell(parser, column), cause);
 }
 
 static bool is_missing(const char *text) {
     static const char *const WORDS[] = {"", ".", "nan", "-nan", "na", "n/a", "#n/a", "none", "null"};
-    for (size_t i = 0; i < sizeof WORDS / sizeof *WORDS; i++)
+    for (int i = 0; i < COUNT_OF(WORDS); i++)
         if (strcasecmp(text, WORDS[i]) == 0)
             return true;
     return false;
@@ -120,13 +121,13 @@ static void check_recording(Parser *parser) {
 
 static SideeyeStatus append(GazeRows *rows, GazeRow row, SideeyeError *error) {
     if (rows->count == GAZE_MAX_SAMPLES)
-        return failure(error, SIDEEYE_ERROR_LIMIT, "line %ld: more than the limit of %d samples", row.line,
-                       GAZE_MAX_SAMPLES);
+        return error_set(error, SIDEEYE_ERROR_LIMIT, "line %ld: more than the limit of %d samples", row.line,
+                         GAZE_MAX_SAMPLES);
     if (rows->count == rows->capacity) {
         rows->capacity = rows->capacity ? 2 * rows->capacity : FIRST_CAPACITY;
         GazeRow *grown = realloc(rows->rows, rows->capacity * sizeof *grown);
         if (!grown)
-            return failure(error, SIDEEYE_ERROR_MEMORY, "out of memory");
+            return error_out_of_memory(error);
         rows->rows = grown;
     }
     rows->rows[rows->count++] = row;
@@ -164,11 +165,11 @@ static SideeyeStatus take_line(Parser *parser) {
     if (!filled)
         return status;
     if (filled > columns->width || table->cell_count < columns->width)
-        return failure(parser->error, SIDEEYE_ERROR_FORMAT, "line %ld: %d cells, where the header has %d%s",
-                       table->line, table->cell_count, columns->width,
-                       filled > columns->width && columns->delimiter == ','
-                           ? "; decimal commas need tabs or semicolons between the cells"
-                           : "");
+        return error_set(parser->error, SIDEEYE_ERROR_FORMAT, "line %ld: %d cells, where the header has %d%s",
+                         table->line, table->cell_count, columns->width,
+                         filled > columns->width && columns->delimiter == ','
+                             ? "; decimal commas need tabs or semicolons between the cells"
+                             : "");
     take_row(parser);
     return parser->status;
 }
@@ -177,7 +178,7 @@ SideeyeStatus gaze_read_rows(FILE *file, GazeRows *rows, SideeyeError *error) {
     *rows = (GazeRows){0};
     Parser parser = {.table = table_open(file), .rows = rows, .error = error};
     if (!parser.table)
-        return failure(error, SIDEEYE_ERROR_MEMORY, "out of memory");
+        return error_out_of_memory(error);
     SideeyeStatus status = gaze_find_columns(parser.table, &rows->columns, error);
     while (!status) {
         status = table_next_line(parser.table, error);

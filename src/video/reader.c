@@ -1,6 +1,6 @@
 #include "video/reader.h"
 
-#include "video/failure.h"
+#include "base/error.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -23,7 +23,7 @@ static SideeyeStatus read_bytes(const Reader *reader, void *data, size_t size, s
         if (count == 0)
             break;
         if (count < 0 && errno != EINTR && errno != EAGAIN)
-            return system_failure(error);
+            return error_from_errno(error, NULL);
         *done += count > 0 ? (size_t)count : 0;
     }
     return SIDEEYE_OK;
@@ -63,17 +63,18 @@ SideeyeStatus reader_frame(const Reader *reader, long frame, uint8_t *samples, s
     if (status)
         return status;
     if (!length)
-        return frame ? SIDEEYE_STOPPED : failure(error, SIDEEYE_ERROR_FORMAT, "the video has no frames");
+        return frame ? SIDEEYE_STOPPED : error_set(error, SIDEEYE_ERROR_FORMAT, "the video has no frames");
     if (!is_frame_line(line, length))
-        return failure(error, SIDEEYE_ERROR_FORMAT,
-                       "frame %ld does not start with FRAME: the video is damaged, or not as its header says",
-                       frame + 1);
+        return error_set(
+            error, SIDEEYE_ERROR_FORMAT,
+            "frame %ld does not start with FRAME: the video is damaged, or not as its header says",
+            frame + 1);
     size_t done = 0;
     status = read_bytes(reader, samples, size, &done, error);
     if (!status && done < size)
-        return failure(error, SIDEEYE_ERROR_FORMAT,
-                       "the video is cut short in frame %ld, after %zu of its %zu bytes", frame + 1, done,
-                       size);
+        return error_set(error, SIDEEYE_ERROR_FORMAT,
+                         "the video is cut short in frame %ld, after %zu of its %zu bytes", frame + 1, done,
+                         size);
     return status;
 }
 

@@ -1,6 +1,7 @@
 #include "video/y4m.h"
 
-#include "video/failure.h"
+#include "base/error.h"
+#include "base/numbers.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -63,8 +64,8 @@ static bool parse_tag(const char *tag, Y4mHeader *header, Tags *tags) {
 
 static SideeyeStatus refuse_tag(const char *tag, SideeyeError *error) {
     if (strcmp(tag, "It") == 0 || strcmp(tag, "Ib") == 0 || strcmp(tag, "Im") == 0)
-        return failure(error, SIDEEYE_ERROR_FORMAT, "the video is interlaced: give ffmpeg -vf yadif");
-    return failure(error, SIDEEYE_ERROR_FORMAT, "the Y4M header has a bad tag, '%.40s'", tag);
+        return error_set(error, SIDEEYE_ERROR_FORMAT, "the video is interlaced: give ffmpeg -vf yadif");
+    return error_set(error, SIDEEYE_ERROR_FORMAT, "the Y4M header has a bad tag, '%.40s'", tag);
 }
 
 static const char *chroma_fault(const char *name) {
@@ -81,22 +82,22 @@ static SideeyeStatus choose_chroma(const char *name, Chroma *chroma, SideeyeErro
     } known[] = {{"420", CHROMA_420},      {"420jpeg", CHROMA_420}, {"420mpeg2", CHROMA_420},
                  {"420paldv", CHROMA_420}, {"422", CHROMA_422},     {"444", CHROMA_444},
                  {"mono", CHROMA_NONE}};
-    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+    for (int i = 0; i < COUNT_OF(known); i++)
         if (strcasecmp(name, known[i].name) == 0) {
             *chroma = known[i].chroma;
             return SIDEEYE_OK;
         }
-    return failure(error, SIDEEYE_ERROR_FORMAT, "the video has %s (C%.40s): give ffmpeg -pix_fmt yuv420p",
-                   chroma_fault(name), name);
+    return error_set(error, SIDEEYE_ERROR_FORMAT, "the video has %s (C%.40s): give ffmpeg -pix_fmt yuv420p",
+                     chroma_fault(name), name);
 }
 
 static SideeyeStatus finish_format(const Tags *tags, YuvFormat *format, SideeyeError *error) {
     if (!format->width || !format->height)
-        return failure(error, SIDEEYE_ERROR_FORMAT, "the Y4M header lacks a width or a height");
+        return error_set(error, SIDEEYE_ERROR_FORMAT, "the Y4M header lacks a width or a height");
     if (format->width > SIDEEYE_MAX_SIDE || format->height > SIDEEYE_MAX_SIDE ||
         (int64_t)format->width * format->height > SIDEEYE_MAX_PIXELS)
-        return failure(error, SIDEEYE_ERROR_LIMIT, "%dx%d is past the limit of %d px a side and %d pixels",
-                       format->width, format->height, SIDEEYE_MAX_SIDE, SIDEEYE_MAX_PIXELS);
+        return error_set(error, SIDEEYE_ERROR_LIMIT, "%dx%d is past the limit of %d px a side and %d pixels",
+                         format->width, format->height, SIDEEYE_MAX_SIDE, SIDEEYE_MAX_PIXELS);
     SideeyeStatus status =
         choose_chroma(tags->chroma ? tags->chroma : tags->old_chroma, &format->chroma, error);
     // As in ffmpeg, grey is in full range unless the stream says otherwise.
@@ -106,16 +107,16 @@ static SideeyeStatus finish_format(const Tags *tags, YuvFormat *format, SideeyeE
 
 static SideeyeStatus take_line(const char *data, size_t size, Y4mHeader *header, SideeyeError *error) {
     if (!size)
-        return failure(error, SIDEEYE_ERROR_FORMAT, "it is empty, where a Y4M video should be");
+        return error_set(error, SIDEEYE_ERROR_FORMAT, "it is empty, where a Y4M video should be");
     if (memcmp(data, MAGIC, size < strlen(MAGIC) ? size : strlen(MAGIC)) != 0)
-        return failure(error, SIDEEYE_ERROR_FORMAT,
-                       "not a Y4M video: decode it with ffmpeg -i FILE -f yuv4mpegpipe -pix_fmt yuv420p -");
+        return error_set(error, SIDEEYE_ERROR_FORMAT,
+                         "not a Y4M video: decode it with ffmpeg -i FILE -f yuv4mpegpipe -pix_fmt yuv420p -");
     const char *end = memchr(data, '\n', size < Y4M_MAX_LINE_BYTES ? size : Y4M_MAX_LINE_BYTES);
     if (!end && size >= Y4M_MAX_LINE_BYTES)
-        return failure(error, SIDEEYE_ERROR_LIMIT, "the Y4M header is past the limit of %d bytes",
-                       Y4M_MAX_LINE_BYTES);
+        return error_set(error, SIDEEYE_ERROR_LIMIT, "the Y4M header is past the limit of %d bytes",
+                         Y4M_MAX_LINE_BYTES);
     if (!end || memchr(data, '\0', (size_t)(end - data)))
-        return failure(error, SIDEEYE_ERROR_FORMAT, "the Y4M header is cut short");
+        return error_set(error, SIDEEYE_ERROR_FORMAT, "the Y4M header is cut short");
     memcpy(header->line, data, (size_t)(end + 1 - data));
     return SIDEEYE_OK;
 }

@@ -148,6 +148,18 @@ void projection_end(Device *device, Projection *projection, const Picture *pictu
     stopwatch_lap(device, "projection");
 }
 
+static Point unmoved(const void *user, Point point) {
+    (void)user;
+    return point;
+}
+
+void projection_reserve_field(Device *device, Projection *projection, int width, int height) {
+    Picture *field = &projection->field;
+    picture_resize(device, field, width, height);
+    picture_resize(device, &projection->seen, width, height);
+    warp_plan(device, &projection->outward, field, field, projection->outward.mesh.step, unmoved, NULL);
+}
+
 void projection_release(Projection *projection) {
     buffer_release(&projection->twin.pixels);
     buffer_release(&projection->field.pixels);

@@ -28,6 +28,9 @@ void projection_begin(Device *device, Projection *projection, const Picture *pic
                       const SideeyeView *view);
 void projection_end(Device *device, Projection *projection, const Picture *picture, Picture *glance);
 
+/* After a view by true angles: makes room for any field up to this size. */
+void projection_reserve_field(Device *device, Projection *projection, int width, int height);
+
 void projection_release(Projection *projection);
 
 #endif

@@ -1,6 +1,7 @@
 #include "web/dispatch.h"
 
-#include "cli/memory.h"
+#include "base/numbers.h"
+#include "tool/memory.h"
 #include "web/guard.h"
 #include "web/routes.h"
 
@@ -28,7 +29,7 @@ static bool is_api(const char *path) {
 static Route *route_for(const char *method, const char *path) {
     if (!is_api(path))
         return strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0 ? route_file : NULL;
-    for (size_t i = 0; i < sizeof ROUTES / sizeof *ROUTES; i++)
+    for (int i = 0; i < COUNT_OF(ROUTES); i++)
         if (strcmp(method, ROUTES[i].method) == 0 && strcmp(path + strlen(API), ROUTES[i].name) == 0)
             return ROUTES[i].route;
     return NULL;

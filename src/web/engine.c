@@ -1,13 +1,14 @@
 #include "web/engine.h"
 
-#include "cli/memory.h"
-#include "design/failure.h"
+#include "base/error.h"
+#include "base/numbers.h"
+#include "tool/memory.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { WARM_UP_WIDTH_PX = 512, WARM_UP_HEIGHT_PX = 16, RGB_BYTES = 3, MAX_FOVEA_PX = 600 };
+enum { WARM_UP_WIDTH_PX = 512, WARM_UP_HEIGHT_PX = 16, MAX_FOVEA_PX = 600 };
 
 typedef struct Waiter {
     const Task *task;
@@ -112,13 +113,13 @@ static SideeyeStatus render(Engine *engine, const Task *task, SideeyeError *erro
 static SideeyeStatus check_cost(const Task *task, SideeyeError *error) {
     int limit = task->model->max_pixels;
     if (limit && task->picture->width * task->picture->height > limit)
-        return fail(error, SIDEEYE_ERROR_LIMIT,
-                    "the model %s takes up to %g million pixels here: choose another model",
-                    task->model->name, limit / 1e6);
+        return error_set(error, SIDEEYE_ERROR_LIMIT,
+                         "the model %s takes up to %g million pixels here: choose another model",
+                         task->model->name, limit / 1e6);
     if (task->view.fovea_px > MAX_FOVEA_PX * task->view.density)
-        return fail(error, SIDEEYE_ERROR_LIMIT,
-                    "a fovea of %.0f px is past the limit of %.0f px here: check the viewing set-up",
-                    task->view.fovea_px, MAX_FOVEA_PX * task->view.density);
+        return error_set(error, SIDEEYE_ERROR_LIMIT,
+                         "a fovea of %.0f px is past the limit of %.0f px here: check the viewing set-up",
+                         task->view.fovea_px, MAX_FOVEA_PX * task->view.density);
     return SIDEEYE_OK;
 }
 
@@ -131,7 +132,7 @@ SideeyeStatus engine_run(Engine *engine, const Task *task, SideeyeError *error) 
         if (status != SIDEEYE_STOPPED)
             return status;
     }
-    return fail(error, SIDEEYE_STOPPED, "the request was abandoned");
+    return error_set(error, SIDEEYE_STOPPED, "the request was abandoned");
 }
 
 /* A flat screen at 2x needs every kernel that the default model has. */

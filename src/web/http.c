@@ -1,6 +1,7 @@
 #include "web/http.h"
 
-#include "design/failure.h"
+#include "base/error.h"
+#include "base/numbers.h"
 #include "design/page.h"
 
 #include <poll.h>
@@ -45,9 +46,9 @@ static SideeyeStatus parse_value(const Option *option, const char *text, Sideeye
         return SIDEEYE_OK;
     const char *expected = option->type->expected ? option->type->expected : option->value_name;
     if (option->low < option->high)
-        return fail(error, SIDEEYE_ERROR_ARGUMENT, "%s: expected %s from %.10g to %.10g", option->name,
-                    expected, option->low, option->high);
-    return fail(error, SIDEEYE_ERROR_ARGUMENT, "%s: expected %s", option->name, expected);
+        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "%s: expected %s from %.10g to %.10g", option->name,
+                         expected, option->low, option->high);
+    return error_set(error, SIDEEYE_ERROR_ARGUMENT, "%s: expected %s", option->name, expected);
 }
 
 static Handled parse_pair(void *opaque, enum MHD_ValueKind kind, const char *key, const char *text) {
@@ -57,7 +58,7 @@ static Handled parse_pair(void *opaque, enum MHD_ValueKind kind, const char *key
         for (const Option *option = *table; option->name; option++)
             if (strcmp(option->name, key) == 0)
                 return parse_value(option, text, query->error) ? MHD_NO : MHD_YES;
-    fail(query->error, SIDEEYE_ERROR_ARGUMENT, "unknown setting '%.40s'", key);
+    error_set(query->error, SIDEEYE_ERROR_ARGUMENT, "unknown setting '%.40s'", key);
     return MHD_NO;
 }
 
@@ -79,7 +80,7 @@ Handled http_send(const Exchange *exchange, unsigned code, const char *type, Res
     if (!response)
         return MHD_NO;
     MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, type);
-    for (size_t i = 0; i < sizeof COMMON_HEADERS / sizeof *COMMON_HEADERS; i++)
+    for (int i = 0; i < COUNT_OF(COMMON_HEADERS); i++)
         MHD_add_response_header(response, COMMON_HEADERS[i][0], COMMON_HEADERS[i][1]);
     Handled handled = MHD_queue_response(exchange->connection, code, response);
     MHD_destroy_response(response);
@@ -100,7 +101,7 @@ Handled http_refuse(const Exchange *exchange, unsigned code, const char *format,
     SideeyeError error;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error.message, sizeof error.message, format, arguments);
+    error_set_v(&error, SIDEEYE_ERROR_ARGUMENT, format, arguments);
     va_end(arguments);
     return http_send_json(exchange, code, http_error_json(error.message));
 }

@@ -2,7 +2,7 @@
 #ifndef SIDEEYE_WEB_HTTP_H
 #define SIDEEYE_WEB_HTTP_H
 
-#include "cli/options.h"
+#include "tool/options.h"
 #include "web/engine.h"
 #include "web/uploads.h"
 

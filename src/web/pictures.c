@@ -1,30 +1,22 @@
 /* A visitor's pictures: in, out and away. */
-#include "design/failure.h"
 #include "design/page.h"
 #include "web/subject.h"
 
 #include <stdio.h>
-
-static SideeyeStatus check_size(const SideeyeImage *image, SideeyeError *error) {
-    if (image->width * image->height > MAX_UPLOAD_PIXELS)
-        return fail(error, SIDEEYE_ERROR_LIMIT, "%dx%d is past the limit of %d million pixels", image->width,
-                    image->height, MAX_UPLOAD_PIXELS / 1000000);
-    return page_check_size(image, error);
-}
 
 static SideeyeStatus decode(const Exchange *exchange, const SideeyeDecoding *decoding, Upload *upload,
                             SideeyeError *error) {
     if (sideeye_image_decode_with(exchange->body, exchange->body_bytes, decoding, &upload->image,
                                   &upload->info, error))
         return error->status;
-    SideeyeStatus status = check_size(&upload->image, error);
+    SideeyeStatus status = page_check_size(&upload->image, error);
     if (status)
         sideeye_image_free(&upload->image);
     return status;
 }
 
 Handled route_upload(const Exchange *exchange) {
-    SideeyeDecoding decoding = {SIDEEYE_AUTO_BACKGROUND, "picture"};
+    SideeyeDecoding decoding = {SIDEEYE_AUTO_BACKGROUND, "picture", MAX_UPLOAD_PIXELS};
     const Option options[] = {{"name", .type = &text_value, .target = &decoding.name}, {0}};
     SideeyeError error;
     if (http_parse_query(exchange, (const Option *[]){options, NULL}, &error))

@@ -1,7 +1,7 @@
 #ifndef SIDEEYE_WEB_SERVER_H
 #define SIDEEYE_WEB_SERVER_H
 
-#include "cli/report.h"
+#include "tool/report.h"
 
 typedef struct {
     SideeyeSettings settings;

@@ -1,6 +1,7 @@
 /* The page's own files, and what it needs to know of the server. */
-#include "cli/paths.h"
+#include "base/numbers.h"
 #include "design/page.h"
+#include "tool/paths.h"
 #include "web/routes.h"
 
 #include <string.h>
@@ -31,7 +32,7 @@ static const EmbeddedFile *file_at(const char *address) {
         return embedded_export;
     if (strcmp(address, "/") == 0)
         address = "/index.html";
-    for (size_t i = 0; i < sizeof MOUNTS / sizeof *MOUNTS; i++) {
+    for (int i = 0; i < COUNT_OF(MOUNTS); i++) {
         const char *wanted = after(address, MOUNTS[i].address);
         for (const EmbeddedFile *file = embedded_site; wanted && file->path; file++) {
             const char *name = after(file->path, MOUNTS[i].folder);
@@ -44,7 +45,7 @@ static const EmbeddedFile *file_at(const char *address) {
 
 Handled route_file(const Exchange *exchange) {
     const EmbeddedFile *file = file_at(exchange->path);
-    for (size_t i = 0; file && i < sizeof TYPES / sizeof *TYPES; i++)
+    for (int i = 0; file && i < COUNT_OF(TYPES); i++)
         if (strcmp(path_extension(file->path), TYPES[i].extension) == 0)
             return http_send(
                 exchange, MHD_HTTP_OK, TYPES[i].type,

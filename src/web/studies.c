@@ -1,7 +1,7 @@
 /* Comparisons and logo sheets, as lines of JSON. Each line costs one view, so a study shares the device with
  * other requests, and ends when its client goes. */
-#include "cli/memory.h"
 #include "design/findings.h"
+#include "tool/memory.h"
 #include "web/subject.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef SIDEEYE_WEB_SUBJECT_H
 #define SIDEEYE_WEB_SUBJECT_H
 
-#include "cli/scene.h"
+#include "tool/scene.h"
 #include "web/routes.h"
 
 typedef struct {

@@ -1,18 +1,14 @@
 #include "web/uploads.h"
 
-#include "design/failure.h"
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/numbers.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <sys/random.h>
 
-enum { RGB_BYTES = 3, MB = 1 << 20, IDLE_SECONDS = 120, EXPIRY_SECONDS = 30 * 60 };
-
-static time_t seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec;
-}
+enum { MB = 1 << 20, IDLE_SECONDS = 120, EXPIRY_SECONDS = 30 * 60 };
 
 static size_t bytes_of(const Upload *upload) {
     return RGB_BYTES * (size_t)upload->image.width * (size_t)upload->image.height;
@@ -37,12 +33,12 @@ static bool belongs_to(const Upload *upload, const Key *visitor) {
     return upload->image.pixels && !upload->is_removed && is_key(&upload->visitor, visitor->digits);
 }
 
-static bool drop_idlest(Uploads *uploads, time_t idle_seconds) {
+static bool drop_idlest(Uploads *uploads, double idle_seconds) {
     Upload *idlest = NULL;
     for (Upload *slot = uploads->slots; slot < uploads->slots + MAX_UPLOADS; slot++)
         if (slot->image.pixels && !slot->borrowers && (!idlest || slot->last_used < idlest->last_used))
             idlest = slot;
-    if (!idlest || seconds_now() - idlest->last_used < idle_seconds)
+    if (!idlest || clock_seconds() - idlest->last_used < idle_seconds)
         return false;
     drop(idlest);
     return true;
@@ -62,24 +58,24 @@ static SideeyeStatus store(Uploads *uploads, const Upload *upload, SideeyeError 
     for (int i = 0; i < MAX_UPLOADS; i++)
         own += belongs_to(&uploads->slots[i], &upload->visitor);
     if (own >= MAX_VISITOR_UPLOADS)
-        return fail(error, SIDEEYE_ERROR_LIMIT, "a visitor may have %d pictures open: remove one first",
-                    MAX_VISITOR_UPLOADS);
+        return error_set(error, SIDEEYE_ERROR_LIMIT, "a visitor may have %d pictures open: remove one first",
+                         MAX_VISITOR_UPLOADS);
     Upload *slot = NULL;
     while (!(slot = slot_with_room(uploads, bytes_of(upload))))
         if (!drop_idlest(uploads, IDLE_SECONDS))
-            return fail(
+            return error_set(
                 error, SIDEEYE_ERROR_LIMIT,
                 "the server is full, at %d pictures or %d MB: remove one, or try again in two minutes",
                 MAX_UPLOADS, MAX_STORED_MB);
     *slot = *upload;
-    slot->last_used = seconds_now();
+    slot->last_used = clock_seconds();
     return SIDEEYE_OK;
 }
 
 static SideeyeStatus make_key(Key *key, SideeyeError *error) {
     uint8_t bytes[KEY_DIGITS / 2];
     if (getentropy(bytes, sizeof bytes) != 0)
-        return fail(error, SIDEEYE_ERROR_FILE, "the system gave no random numbers");
+        return error_set(error, SIDEEYE_ERROR_FILE, "the system gave no random numbers");
     for (size_t i = 0; i < sizeof bytes; i++)
         snprintf(key->digits + 2 * i, 3, "%02x", bytes[i]);
     return SIDEEYE_OK;
@@ -109,7 +105,7 @@ Upload *uploads_borrow(Uploads *uploads, const Key *visitor, const char *id) {
 
 void uploads_return(Uploads *uploads, Upload *upload, bool and_remove) {
     pthread_mutex_lock(&uploads->lock);
-    upload->last_used = seconds_now();
+    upload->last_used = clock_seconds();
     upload->is_removed |= and_remove;
     if (--upload->borrowers == 0 && upload->is_removed)
         drop(upload);

@@ -5,7 +5,6 @@
 #include "sideeye.h"
 
 #include <pthread.h>
-#include <time.h>
 
 enum {
     KEY_DIGITS = 32, /* hexadecimal */
@@ -28,7 +27,7 @@ typedef struct {
     /* The rest belongs to the store. */
     int borrowers;
     bool is_removed; /* it goes when the last borrower has finished */
-    time_t last_used;
+    double last_used;
 } Upload;
 
 typedef struct {

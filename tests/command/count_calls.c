@@ -2,7 +2,7 @@
  * to prepare or render, it prints those since the last on standard error. */
 #define _GNU_SOURCE // NOLINT: the name is the C library's own
 
-#include "sideeye_live.h"
+#include "sideeye.h"
 
 #include <CL/cl.h>
 #include <dlfcn.h>

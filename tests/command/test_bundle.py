@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import COMMAND, ROOT
+from support import COMMAND, ROOT, files_in, make_picture
 
 GLIBC = re.compile(r"ld-|lib(c|m|dl|pthread|rt)\.so")
 SPARES = {"libstdc++.so.6", "libgcc_s.so.1", "libz.so.1"}
@@ -47,6 +47,17 @@ def test_it_runs_selftest_tune_and_bench(bundle, own_cache):
     launch(bundle, "tune", "--model", "fast", "--size", "64x64", "--gemm", "builtin")
     report = json.loads(launch(bundle, "bench", "--size", "160x160", "--runs", "1", "--json"))
     assert report["tuning"].startswith("tuned:")
+
+
+def test_its_job_scripts_run(bundle):
+    make_picture("in/a.png", 40, 30)
+    environment = os.environ | {
+        "SIDEEYE_CL": str(bundle / "sideeye-cl"),
+        "SLURM_ARRAY_TASK_ID": "0",
+        "SHARDS": "1",
+    }
+    subprocess.check_call([bundle / "farm/foveate.sbatch", "in/", "-o", "out/"], env=environment)
+    assert files_in("out") == ["a.png"]
 
 
 def test_it_runs_through_a_link(bundle):

@@ -63,6 +63,14 @@ def test_a_saved_view_is_what_foveate_writes(visitor):
     assert reply.getheader("Cache-Control") == "no-store"
 
 
+def test_fgn_is_served_up_to_its_own_limit(visitor):
+    picture = visitor.upload(Path(make_picture("a.png", 32, 24)).read_bytes())
+    reply = visitor.view(picture, model="fgn", fovea=4, use="save")
+    run("foveate", "a.png", "--model", "fgn", "--fovea", "4", "-o", "b.png")
+    assert Image.open(io.BytesIO(reply.body)).tobytes() == Image.open("b.png").tobytes()
+    assert visitor.view(visitor.upload(png(2000, 1300, "1")), model="fgn").status == 413
+
+
 def test_a_comparison_has_the_commands_figures(visitor):
     box = make_button("a.png", cluttered=True)
     picture = visitor.upload(Path("a.png").read_bytes())
@@ -161,6 +169,7 @@ def test_bad_settings_are_refused_by_name(visitor, query, status, complaint):
         (lambda: None, {"Content-Length": str(32 * MB + 1)}, 413, "32 MB"),
         (lambda: None, {"Transfer-Encoding": "chunked"}, 411, "its length"),
         (lambda: png(8000, 5001, "1"), {}, 413, "40 million pixels"),
+        (lambda: png(8000, 5001, "1")[:200], {}, 413, "40 million pixels"),  # so it was not decoded
         (lambda: png(1, 16384, "1"), {}, 413, "16383 px a side"),
         (lambda: png()[:200], {}, 415, "PNG"),
         (lambda: b"", {}, 415, "empty"),

@@ -3,8 +3,8 @@
  * that stalls for longer, and loses its file, writes it again. */
 #include "cli/batch/leftovers.h"
 
-#include "cli/memory.h"
-#include "cli/paths.h"
+#include "tool/memory.h"
+#include "tool/paths.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "cli/batch/letter_case.h"
 
-#include "cli/memory.h"
-#include "cli/paths.h"
+#include "tool/memory.h"
+#include "tool/paths.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 #include "cli/batch/list.h"
 
-#include "cli/memory.h"
-#include "cli/paths.h"
-#include "cli/viewing.h"
-#include "video/failure.h"
-#include "video/table.h"
+#include "base/error.h"
+#include "tool/memory.h"
+#include "tool/paths.h"
+#include "tool/table.h"
+#include "tool/viewing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -64,8 +64,8 @@ static SideeyeStatus find_header(Reader *reader, SideeyeError *error) {
     }
     if (status && status != SIDEEYE_STOPPED)
         return status;
-    return failure(error, SIDEEYE_ERROR_FORMAT, "none of lines 1 to %d is a header, such as picture,x,y,seed",
-                   MAX_HEADER_LINE);
+    return error_set(error, SIDEEYE_ERROR_FORMAT,
+                     "none of lines 1 to %d is a header, such as picture,x,y,seed", MAX_HEADER_LINE);
 }
 
 static SideeyeStatus place_columns(Reader *reader, SideeyeError *error) {
@@ -79,15 +79,15 @@ static SideeyeStatus place_columns(Reader *reader, SideeyeError *error) {
         if (column == COLUMNS)
             continue;
         if (places[column] != NO_COLUMN)
-            return failure(error, SIDEEYE_ERROR_FORMAT, "line %ld: the columns '%s' and '%s' mean the same",
-                           table->line, table->cells[places[column]], table->cells[cell]);
+            return error_set(error, SIDEEYE_ERROR_FORMAT, "line %ld: the columns '%s' and '%s' mean the same",
+                             table->line, table->cells[places[column]], table->cells[cell]);
         places[column] = cell;
     }
     bool has_x = places[X] != NO_COLUMN;
     if (has_x != (places[Y] != NO_COLUMN) || (has_x && places[FIXATION] != NO_COLUMN))
-        return failure(error, SIDEEYE_ERROR_FORMAT,
-                       "line %ld: give the fixation as the two columns x and y, or as one column fixation",
-                       table->line);
+        return error_set(error, SIDEEYE_ERROR_FORMAT,
+                         "line %ld: give the fixation as the two columns x and y, or as one column fixation",
+                         table->line);
     return SIDEEYE_OK;
 }
 
@@ -159,8 +159,9 @@ static SideeyeStatus parse_as(const Option *option, const char *what, char *text
     *is_given = *text;
     SideeyeStatus status = SIDEEYE_OK;
     if (*is_given && !option->type->parse(option, text))
-        status = failure(error, SIDEEYE_ERROR_FORMAT, "line %ld: the %s is '%.80s': expected %s%s", line,
-                         what, text, option->type->expected, option->high > 0 ? " of at most a million" : "");
+        status =
+            error_set(error, SIDEEYE_ERROR_FORMAT, "line %ld: the %s is '%.80s': expected %s%s", line, what,
+                      text, option->type->expected, option->high > 0 ? " of at most a million" : "");
     free(text);
     return status;
 }
@@ -169,9 +170,9 @@ static SideeyeStatus read_override(const Reader *reader, Override *override, Sid
     long line = reader->table->line;
     for (Column column = X; column <= Y; column++)
         if (may_part_thousands(reader, cell_of(reader, column)))
-            return failure(error, SIDEEYE_ERROR_FORMAT,
-                           "line %ld: the comma in '%.80s' may part thousands or decimals", line,
-                           cell_of(reader, column));
+            return error_set(error, SIDEEYE_ERROR_FORMAT,
+                             "line %ld: the comma in '%.80s' may part thousands or decimals", line,
+                             cell_of(reader, column));
     Viewing viewing;
     ViewingOptions options = viewing_options(&viewing);
     if (parse_as(options.at, "fixation", fixation_text(reader), line, &override->has_fixation, error) ||
@@ -198,11 +199,11 @@ static SideeyeStatus add_row(const Reader *reader, List *list, SideeyeError *err
     if (!filled)
         return SIDEEYE_OK;
     if (filled > reader->width)
-        return failure(error, SIDEEYE_ERROR_FORMAT,
-                       "line %ld: %d cells under a header of %d; put quotes around a cell that holds '%c'",
-                       row.line, filled, reader->width, reader->delimiter);
+        return error_set(error, SIDEEYE_ERROR_FORMAT,
+                         "line %ld: %d cells under a header of %d; put quotes around a cell that holds '%c'",
+                         row.line, filled, reader->width, reader->delimiter);
     if (!*cell_of(reader, PICTURE))
-        return failure(error, SIDEEYE_ERROR_FORMAT, "line %ld: no picture is named", row.line);
+        return error_set(error, SIDEEYE_ERROR_FORMAT, "line %ld: no picture is named", row.line);
     if (read_override(reader, &row.override, error))
         return error->status;
     row.picture = path_in(cell_of(reader, PICTURE));
@@ -223,7 +224,7 @@ static SideeyeStatus read_rows(Table *table, List *list, SideeyeError *error) {
             return error->status;
     if (status != SIDEEYE_STOPPED)
         return status;
-    return list->count ? SIDEEYE_OK : failure(error, SIDEEYE_ERROR_FORMAT, "no pictures follow the header");
+    return list->count ? SIDEEYE_OK : error_set(error, SIDEEYE_ERROR_FORMAT, "no pictures follow the header");
 }
 
 Exit list_read(const char *path, List *list) {

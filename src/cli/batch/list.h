@@ -2,7 +2,7 @@
 #ifndef SIDEEYE_CLI_BATCH_LIST_H
 #define SIDEEYE_CLI_BATCH_LIST_H
 
-#include "cli/values.h"
+#include "tool/values.h"
 
 /* What a row says in place of --at and --seed. */
 typedef struct {

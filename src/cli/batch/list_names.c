@@ -1,7 +1,7 @@
 /* The names of a list's outputs. They come from its text alone, so every node of a farm finds the same. */
 #include "cli/batch/list.h"
-#include "cli/memory.h"
-#include "cli/paths.h"
+#include "tool/memory.h"
+#include "tool/paths.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

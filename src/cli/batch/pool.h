@@ -2,7 +2,7 @@
 #ifndef SIDEEYE_CLI_BATCH_POOL_H
 #define SIDEEYE_CLI_BATCH_POOL_H
 
-#include "cli/values.h"
+#include "tool/values.h"
 
 #include <pthread.h>
 

@@ -1,6 +1,6 @@
 #include "cli/batch/shard.h"
 
-#include "cli/paths.h"
+#include "tool/paths.h"
 
 #include <string.h>
 

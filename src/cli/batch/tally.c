@@ -1,8 +1,8 @@
 #include "cli/batch/tally.h"
 
-#include "bench/clock.h"
+#include "base/clock.h"
 #include "cli/progress.h"
-#include "cli/report.h"
+#include "tool/report.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,8 @@
 /* The paper's figure 7 as SVG: a bar for each picture, from the highest error down. */
 #include "cli/eval/evaluation.h"
-#include "cli/memory.h"
 #include "cli/svg.h"
+#include "tool/memory.h"
+#include "tool/printable.h"
 
 #include <math.h>
 #include <stdlib.h>

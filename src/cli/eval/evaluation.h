@@ -44,10 +44,6 @@ char *second_seed_path(const Plan *plan, const Job *job);
 Summary summary_of(const Evaluation *evaluation, Subject subject);
 double mean_network_fovea_levels(const Evaluation *evaluation);
 
-/* As valid UTF-8 on one line: backslashes, control characters and stray bytes become \xNN. The caller frees
- * the text. */
-char *printable(const char *name);
-
 /* Printable. The caller frees the text. */
 char *subject_label(const Evaluation *evaluation, Subject subject);
 

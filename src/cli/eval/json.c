@@ -1,4 +1,5 @@
 #include "cli/eval/evaluation.h"
+#include "tool/printable.h"
 
 #include <jansson.h>
 #include <math.h>

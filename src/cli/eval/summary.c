@@ -1,4 +1,6 @@
 #include "cli/eval/evaluation.h"
+#include "tool/paths.h"
+#include "tool/printable.h"
 
 #include <math.h>
 
@@ -44,4 +46,10 @@ double mean_network_fovea_levels(const Evaluation *evaluation) {
     for (size_t i = 0; i < evaluation->count; i++)
         so_far = include(&mean, evaluation->scores[i].network_fovea_levels);
     return so_far;
+}
+
+char *subject_label(const Evaluation *evaluation, Subject subject) {
+    static const char *const controls[SUBJECTS] = {
+        [SECOND_SEED] = "second ttm seed", [BLUR] = "blur", [UNCHANGED] = "unchanged picture"};
+    return printable(subject == MODEL ? path_name(evaluation->recipe.model) : controls[subject]);
 }

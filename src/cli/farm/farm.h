@@ -2,7 +2,7 @@
 #ifndef SIDEEYE_CLI_FARM_FARM_H
 #define SIDEEYE_CLI_FARM_FARM_H
 
-#include "cli/options.h"
+#include "tool/options.h"
 
 #include <jansson.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 #include "cli/farm/farm.h"
-#include "cli/memory.h"
+#include "tool/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,8 @@
 #include "cli/clashes.h"
 #include "cli/farm/farm.h"
-#include "cli/interrupt.h"
-#include "cli/memory.h"
-#include "cli/paths.h"
-
-#include <stdlib.h>
+#include "cli/output.h"
+#include "tool/memory.h"
+#include "tool/paths.h"
 
 static Exit check_page(const Farm *farm, const char *page) {
     Plan plan = {.jobs = allocate_zeroed(farm->count, sizeof(Job))};
@@ -17,22 +15,10 @@ static Exit check_page(const Farm *farm, const char *page) {
 }
 
 static Exit write_page(const Farm *farm, const char *path) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream)
-        return report_errno(path);
-    farm_print_page(farm, stream);
-    Exit status = EXIT_FAILED;
-    if (fclose(stream) != 0) {
-        report_errno(path);
-    } else if (interrupt_hold()) {
-        SideeyeError error;
-        status = sideeye_write_file(path, text, size, &error) ? report_error(&error) : EXIT_DONE;
-        interrupt_release();
-    }
-    free(text);
-    return status;
+    Draft draft;
+    draft_open(&draft);
+    farm_print_page(farm, draft.stream);
+    return draft_publish(&draft, true, path);
 }
 
 static Exit publish(Farm *farm, const char *page, bool as_json) {

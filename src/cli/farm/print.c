@@ -1,8 +1,8 @@
 /* The report as a table, as JSON, and as a page. */
 #include "bench/bench.h"
 #include "cli/farm/farm.h"
-#include "cli/memory.h"
 #include "cli/svg.h"
+#include "tool/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

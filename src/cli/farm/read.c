@@ -1,8 +1,9 @@
+#include "base/numbers.h"
 #include "bench/bench.h"
-#include "cli/eval/evaluation.h"
 #include "cli/farm/farm.h"
-#include "cli/memory.h"
-#include "cli/paths.h"
+#include "tool/memory.h"
+#include "tool/paths.h"
+#include "tool/printable.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -194,7 +195,7 @@ void farm_free(Farm *farm) {
     for (Node *node = farm->nodes; node < farm->nodes + farm->count; node++) {
         char *texts[] = {node->path,     node->file,  node->host,  node->device,
                          node->workload, node->build, node->remark};
-        for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+        for (int i = 0; i < COUNT_OF(texts); i++)
             free(texts[i]);
         json_decref(node->result);
     }
