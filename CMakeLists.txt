@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(sideeye-cl VERSION 0.1.0 LANGUAGES C)
+project(sideeye-cl VERSION 0.1.0 LANGUAGES C DESCRIPTION "What a person takes in of a picture at one glance")
 
 option(SIDEEYE_WERROR "Treat warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests" ON)
@@ -69,7 +69,7 @@ target_link_libraries(sideeye_objects PUBLIC sideeye_base OpenCL::OpenCL PkgConf
 
 add_library(sideeye SHARED)
 target_link_libraries(sideeye PRIVATE sideeye_objects)
-target_include_directories(sideeye PUBLIC include)
+target_include_directories(sideeye PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_target_properties(sideeye PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 # The command links the shared library, so it can reach nothing else of it but the public API.
@@ -84,14 +84,9 @@ add_executable(sideeye-cl ${command_sources} ${PROJECT_BINARY_DIR}/commit.c)
 add_dependencies(sideeye-cl commit)
 target_link_libraries(sideeye-cl PRIVATE sideeye sideeye_base PkgConfig::jansson ${CSV_LIBRARY} Threads::Threads)
 set_target_properties(sideeye-cl PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
-include(GNUInstallDirs)
-file(RELATIVE_PATH to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(sideeye-cl PROPERTIES INSTALL_RPATH "$ORIGIN/${to_library}")
-install(TARGETS sideeye sideeye-cl)
-install(FILES include/sideeye.h TYPE INCLUDE)
-install(FILES ${large_weights} DESTINATION ${CMAKE_INSTALL_LIBDIR}/${weights_folder})
 include(cmake/web.cmake)
 include(examples/examples.cmake)
+include(cmake/install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

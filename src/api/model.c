@@ -3,6 +3,7 @@
 #include "api/context.h"
 #include "api/installed.h"
 #include "base/error.h"
+#include "base/nearest.h"
 #include "base/numbers.h"
 
 #include <stdlib.h>
@@ -54,14 +55,25 @@ static SideeyeStatus open_named(Device *device, const ModelKind *kind, SideeyeMo
                                 SideeyeError *error) {
     static const char SOURCE[] = "the built-in weights";
     const EmbeddedFile *own = kind->own_weights;
+    Weights weights = {0};
     if (kind->open && !own) {
         char path[PATH_MAX];
         SideeyeStatus status = installed_weights_path(kind->name, path, error);
-        return status ? status : open_file(device, path, model, error);
+        if (!status)
+            status = weights_read(path, &weights, error);
+        return status ? status : open_kind(device, kind, &weights, path, model, error);
     }
-    Weights weights = {0};
     SideeyeStatus status = own ? weights_parse(own->data, own->size, SOURCE, &weights, error) : SIDEEYE_OK;
     return status ? status : open_kind(device, kind, &weights, SOURCE, model, error);
+}
+
+static SideeyeStatus refuse_name(const char *name, SideeyeError *error) {
+    Nearest nearest = nearest_to(name, strlen(name), "");
+    for (int i = 0; i < COUNT_OF(KINDS); i++)
+        nearest_consider(&nearest, KINDS[i]->name, strlen(KINDS[i]->name));
+    return error_set(error, SIDEEYE_ERROR_ARGUMENT,
+                     "there is no model \"%s\": choose fast, fgn, ttm, blur, disarray or a weights file%s",
+                     name, nearest.hint);
 }
 
 SideeyeStatus sideeye_model_open(SideeyeContext *context, const char *name, SideeyeModel **model,
@@ -71,9 +83,7 @@ SideeyeStatus sideeye_model_open(SideeyeContext *context, const char *name, Side
     if (named)
         return open_named(context->device, named, model, error);
     if (!strpbrk(name, "./") && access(name, F_OK) != 0)
-        return error_set(error, SIDEEYE_ERROR_ARGUMENT,
-                         "there is no model \"%s\": choose fast, fgn, ttm, blur, disarray or a weights file",
-                         name);
+        return refuse_name(name, error);
     return open_file(context->device, name, model, error);
 }
 

@@ -34,6 +34,5 @@ DeviceOptions many_device_options(SideeyeSettings *settings, DeviceChoice *devic
 
 Option model_option(const char **name) {
     *name = "fast";
-    return (Option){"model", "NAME|FILE", &text_value, name,
-                    .help = "fast, fgn, ttm, disarray, blur or a weights file"};
+    return (Option){"model", MODEL_WORDS, &text_value, name, .help = "by name, or a weights file"};
 }

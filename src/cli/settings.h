@@ -4,6 +4,8 @@
 
 #include "tool/values.h"
 
+#define MODEL_WORDS "fast|fgn|ttm|disarray|blur|FILE"
+
 typedef struct {
     Option table[4];
 } DeviceOptions;

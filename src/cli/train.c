@@ -127,7 +127,7 @@ static Exit run(char **arguments) {
          "fgn: first layer's channels; 0 is those of --from, else 256", .high = INT_MAX},
         {"targets", "FOLDER", &text_value, &target_folder,
          .help = "fgn: a target for each picture, under the same name"},
-        {"target-model", "NAME|FILE", &text_value, &training.pairs.model,
+        {"target-model", MODEL_WORDS, &text_value, &training.pairs.model,
          .help = "fgn: make the targets with this model"},
         {"at", "X,Y", &position_value, &at, "fgn: the targets' fixation", .low = -SIDEEYE_MAX_COORDINATE,
          .high = SIDEEYE_MAX_COORDINATE},

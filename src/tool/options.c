@@ -1,10 +1,10 @@
 #include "tool/options.h"
+#include "base/nearest.h"
+#include "tool/help.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-enum { HELP_COLUMN = 31 };
 
 Exit usage_error(const Command *command, const char *format, ...) {
     char problem[1024];
@@ -15,30 +15,34 @@ Exit usage_error(const Command *command, const char *format, ...) {
     return report_exit(EXIT_USAGE, "%s (see " PROGRAM " %s --help)", problem, command->name);
 }
 
-static void print_option(const Option *option) {
-    int column = option->letter ? printf("  -%c, ", option->letter) : printf("  ");
-    column += printf("--%s %s", option->name, option->value_name ? option->value_name : "");
-    printf("%*s %s", column < HELP_COLUMN ? HELP_COLUMN - column : 0, "", option->help);
-    if (option->type && option->type->print)
-        option->type->print(option);
-    putchar('\n');
+bool option_next_word(const Option *option, Word *word) {
+    const char *start = word->text ? word->text + word->length : option->value_name;
+    if (!start || !*start)
+        return false;
+    start += *start == '|';
+    *word = (Word){start, strcspn(start, "|")};
+    return true;
 }
 
-static void print_help(const Command *command, const Option *const *tables) {
-    printf("%s.\n\nUsage: " PROGRAM " %s %s\n\nOptions:\n", command->summary, command->name,
-           command->synopsis);
-    for (; *tables; tables++)
-        for (const Option *option = *tables; option->name; option++)
-            print_option(option);
-    print_option(&(Option){.name = "help", .help = "print this help", .letter = 'h'});
-    printf("\n%s", command->details);
+Expectation option_expectation(const Option *option, const char *given) {
+    char range[64] = "";
+    if (option->low < option->high)
+        snprintf(range, sizeof range, " from %.10g to %.10g", option->low, option->high);
+    const char *expected = option->type->expected;
+    Nearest nearest = nearest_to(given, strlen(given), "");
+    for (Word word = {0}; !expected && option_next_word(option, &word);)
+        nearest_consider(&nearest, word.text, word.length);
+    Expectation expectation;
+    snprintf(expectation.text, sizeof expectation.text, "expected %s%s%s",
+             expected ? expected : option->value_name, range, nearest.hint);
+    return expectation;
 }
 
-static bool asks_for_help(char **arguments) {
-    for (; *arguments && strcmp(*arguments, "--") != 0; arguments++)
-        if (strcmp(*arguments, "--help") == 0 || strcmp(*arguments, "-h") == 0)
-            return true;
-    return false;
+static const HelpForm *form_asked_for(char **arguments) {
+    const HelpForm *form = NULL;
+    for (; !form && *arguments && strcmp(*arguments, "--") != 0; arguments++)
+        form = help_form(*arguments);
+    return form;
 }
 
 static bool is_option(const char *argument) {
@@ -61,11 +65,18 @@ static const Option *find_option(const Option *const *tables, const char *spelli
 }
 
 static Exit refuse_value(const Command *command, const Option *option, const char *value) {
-    char range[64] = "";
-    if (option->low < option->high)
-        snprintf(range, sizeof range, " from %.10g to %.10g", option->low, option->high);
-    return usage_error(command, "--%s '%s': expected %s%s", option->name, value,
-                       option->type->expected ? option->type->expected : option->value_name, range);
+    return usage_error(command, "--%s '%s': %s", option->name, value, option_expectation(option, value).text);
+}
+
+static Exit refuse_option(const Command *command, const Option *const *tables, const char *spelling,
+                          size_t length) {
+    size_t dashes = strspn(spelling, "-");
+    Nearest nearest = nearest_to(spelling + dashes, length - dashes, "--");
+    for (; *tables; tables++)
+        for (const Option *option = *tables; option->name; option++)
+            nearest_consider(&nearest, option->name, strlen(option->name));
+    nearest_consider(&nearest, help_option->name, strlen(help_option->name));
+    return usage_error(command, "unknown option %.*s%s", (int)length, spelling, nearest.hint);
 }
 
 /* Parses the option at `*cursor`, and leaves the cursor on the last argument that it used. */
@@ -74,7 +85,7 @@ static Exit parse_option(const Command *command, const Option *const *tables, ch
     size_t length = strcspn(spelling, "=");
     const Option *option = find_option(tables, spelling, length);
     if (!option)
-        return usage_error(command, "unknown option %.*s", (int)length, spelling);
+        return refuse_option(command, tables, spelling, length);
     const char *value = spelling[length] ? spelling + length + 1 : NULL;
     if (value && !option->value_name)
         return usage_error(command, "--%s takes no value", option->name);
@@ -107,8 +118,9 @@ static Exit parse_all(const Command *command, const Option *const *tables, char 
 bool options_parse(const Command *command, const Option *const *tables, char **arguments,
                    Operands *operands) {
     *operands = (Operands){.items = arguments};
-    if (asks_for_help(arguments)) {
-        print_help(command, tables);
+    const HelpForm *form = form_asked_for(arguments);
+    if (form) {
+        help_print_command(form, command, tables);
         return false;
     }
     operands->status = parse_all(command, tables, arguments, operands);

@@ -43,6 +43,21 @@ typedef struct {
  */
 bool options_parse(const Command *command, const Option *const *tables, char **arguments, Operands *operands);
 
+typedef struct {
+    const char *text;
+    size_t length;
+} Word;
+
+/* Steps through the parts of the option's value_name, from a zeroed word. False after the last. */
+bool option_next_word(const Option *option, Word *word);
+
+typedef struct {
+    char text[512];
+} Expectation;
+
+/* "expected ...", for a value that the option refused. */
+Expectation option_expectation(const Option *option, const char *given);
+
 /* Reports wrong usage, pointing to the subcommand's help. */
 __attribute__((format(printf, 2, 3))) Exit usage_error(const Command *command, const char *format, ...);
 

@@ -63,16 +63,12 @@ static bool parse_text(const Option *option, const char *text) {
 }
 
 static bool parse_choice(const Option *option, const char *text) {
-    const char *word = option->value_name;
-    for (int place = 0; *word; place++) {
-        size_t length = strcspn(word, "|");
-        if (strlen(text) == length && strncmp(word, text, length) == 0) {
+    int place = 0;
+    for (Word word = {0}; option_next_word(option, &word); place++)
+        if (strlen(text) == word.length && strncmp(word.text, text, word.length) == 0) {
             *(int *)option->target = place;
             return true;
         }
-        word += length;
-        take_letter(&word, '|');
-    }
     return false;
 }
 

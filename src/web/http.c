@@ -44,11 +44,8 @@ typedef struct {
 static SideeyeStatus parse_value(const Option *option, const char *text, SideeyeError *error) {
     if (text && option->type->parse(option, text))
         return SIDEEYE_OK;
-    const char *expected = option->type->expected ? option->type->expected : option->value_name;
-    if (option->low < option->high)
-        return error_set(error, SIDEEYE_ERROR_ARGUMENT, "%s: expected %s from %.10g to %.10g", option->name,
-                         expected, option->low, option->high);
-    return error_set(error, SIDEEYE_ERROR_ARGUMENT, "%s: expected %s", option->name, expected);
+    return error_set(error, SIDEEYE_ERROR_ARGUMENT, "%s: %s", option->name,
+                     option_expectation(option, text ? text : "").text);
 }
 
 static Handled parse_pair(void *opaque, enum MHD_ValueKind kind, const char *key, const char *text) {

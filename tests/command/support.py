@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import time
 from contextlib import contextmanager
@@ -95,3 +96,11 @@ def pixels(source):
 def format_of(source):
     with Image.open(source) as image:
         return image.format
+
+
+def subcommands():
+    return re.findall(r"^  ([a-z]+) +[A-Z]", run("--help").stdout.decode(), re.MULTILINE)
+
+
+def library_examples():
+    return re.findall(r"```c\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)

@@ -1,13 +1,12 @@
 """The C examples in docs/library.md build, and give what the command gives."""
 
-import re
 import subprocess
 from pathlib import Path
 
 from PIL import Image
-from support import COMMAND, ROOT, make_picture, pixels, run
+from support import COMMAND, ROOT, library_examples, make_picture, pixels, run
 
-SIMPLE, WITH_SETUP = re.findall(r"```c\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL)[:2]
+SIMPLE, WITH_SETUP = library_examples()[:2]
 SETUP_CALLER = """
 int main(void) {
     SideeyeContext *context;

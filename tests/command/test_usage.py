@@ -5,11 +5,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-from support import BLUR, ROOT, make_picture, refusal, run
-
-
-def subcommands():
-    return re.findall(r"^  ([a-z]+) +[A-Z]", run("--help").stdout.decode(), re.MULTILINE)
+from support import BLUR, ROOT, make_picture, refusal, run, subcommands
 
 
 def test_version():
@@ -21,7 +17,10 @@ def test_no_arguments_is_wrong_usage():
 
 
 def test_the_overview_lists_the_subcommands():
-    assert {"foveate", "devices", "train", "bench", "selftest", "tune"} <= set(subcommands())
+    assert "foveate" in subcommands()
+    assert subcommands() == re.findall(
+        r"^\| \[`(\w+)`\]", (ROOT / "docs/command.md").read_text(), re.MULTILINE
+    )
 
 
 @pytest.mark.parametrize("name", subcommands())
@@ -102,6 +101,40 @@ def test_help_has_examples_and_the_reference_has_its_options(name):
 def test_wrong_usage(arguments, complaint):
     make_picture("a.png")
     assert complaint in refusal(*shlex.split(arguments), status=2)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "meant"),
+    [
+        ("foviate a.png", "foveate"),
+        ("device", "devices"),
+        ("benchmark", "bench"),
+        ("help vidoe", "video"),
+        ("version", "--version"),
+        ("paint", None),
+        ("foveate a.png -o b.png --modle blur", "--model"),
+        ("foveate a.png -o b.png -model blur", "--model"),
+        ("foveate a.png --out=b.png", "--output"),
+        ("foveate a.png -o b.png --sedes 2", "--seeds"),
+        ("foveate a.png -o b.png --SEED 2", "--seed"),
+        ("foveate a.png -o b.png --colour", None),
+        ("foveate a.png -o b.png -x", None),
+        ("foveate a.png -o b.png ---", None),
+        ("foveate a.png -o b.png --" + "seed" * 100, None),
+        ("devices --hlep", "--help"),
+        ("foveate a.png -o b.png --screen labtop", "laptop"),
+        ("foveate a.png -o out/ --format jpeg", "jpg"),
+        ("foveate a.png -o b.png --model fats", "fast"),
+        ("foveate a.png -o b.png --model TTM", "ttm"),
+        ("grid a.png -o b.html --model dissaray", "disarray"),
+        ("foveate a.png -o b.png --model resnet", None),
+    ],
+    ids=lambda value: str(value)[:50],
+)
+def test_a_mistyped_name_gets_the_nearest(arguments, meant):
+    make_picture("a.png")
+    hints = re.findall(r"did you mean (\S+)\?", refusal(*arguments.split(), status=2))
+    assert hints == ([meant] if meant else [])
 
 
 def test_other_spellings_of_arguments():
