@@ -1,5 +1,5 @@
 #include "bench/picture.h"
-#include "base/numbers.h"
+#include "base/pixels.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,10 +16,6 @@ enum {
 /* POSIX fixes the sequence of nrand48, so the picture is the same everywhere. */
 static int random_below(unsigned short state[3], int limit) {
     return (int)(nrand48(state) % limit);
-}
-
-static uint8_t *pixel_at(const SideeyeImage *image, int x, int y) {
-    return image->pixels + ((size_t)y * (size_t)image->width + (size_t)x) * RGB_BYTES;
 }
 
 static void paint_patch(const SideeyeImage *picture, int left, int top, int right, int bottom,

@@ -1,13 +1,9 @@
 #include "bench/spread.h"
 
+#include "base/numbers.h"
+
 #include <math.h>
 #include <stdlib.h>
-
-static int compare_doubles(const void *a, const void *b) {
-    double first = *(const double *)a;
-    double second = *(const double *)b;
-    return (first > second) - (first < second);
-}
 
 static double deviation_of(const double *values, size_t count) {
     double mean = 0;

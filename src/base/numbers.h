@@ -1,8 +1,6 @@
 #ifndef SIDEEYE_BASE_NUMBERS_H
 #define SIDEEYE_BASE_NUMBERS_H
 
-enum { RGB_BYTES = 3 }; /* of a pixel of a SideeyeImage */
-
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 static inline int min_int(int a, int b) {
@@ -29,6 +27,13 @@ static inline int divide_up(int value, int step) {
 
 static inline int round_up(int value, int step) {
     return divide_up(value, step) * step;
+}
+
+/* For qsort. */
+static inline int compare_doubles(const void *a, const void *b) {
+    double first = *(const double *)a;
+    double second = *(const double *)b;
+    return (first > second) - (first < second);
 }
 
 #endif

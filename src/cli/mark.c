@@ -1,6 +1,6 @@
 #include "cli/mark.h"
 
-#include "base/numbers.h"
+#include "base/pixels.h"
 #include "tool/values.h"
 
 #include <math.h>
@@ -38,7 +38,7 @@ void mark_fixation(SideeyeImage *image, const SideeyeView *view) {
     double reach = (ARM_PX + EDGE_PX) * scale + 1;
     for (int y = within(view->y - reach, image->height); y < within(view->y + reach, image->height); y++)
         for (int x = within(view->x - reach, image->width); x < within(view->x + reach, image->width); x++) {
-            uint8_t *pixel = image->pixels + ((size_t)y * (size_t)image->width + (size_t)x) * RGB_BYTES;
+            uint8_t *pixel = pixel_at(image, x, y);
             double distance = distance_to_cross(x + 0.5 - view->x, y + 0.5 - view->y, scale);
             paint(pixel, WHITE, distance - EDGE_PX * scale);
             paint(pixel, RED, distance);

@@ -10,10 +10,6 @@
 
 static const char *const extensions[] = {[SIDEEYE_PNG] = "png", [SIDEEYE_JPEG] = "jpg"};
 
-static bool is_stream(const char *path) {
-    return strcmp(path, "-") == 0;
-}
-
 static void add_job(Plan *plan, const char *input, const char *output) {
     plan->jobs = make_room(plan->jobs, plan->count, sizeof *plan->jobs);
     plan->overrides = make_room(plan->overrides, plan->count, sizeof *plan->overrides);
@@ -38,12 +34,12 @@ static Exit choose_format(const char *output, int given, Plan *plan) {
 }
 
 static Exit plan_one_file(const char *input, const char *output, int format, Plan *plan) {
-    if (is_stream(input) && isatty(STDIN_FILENO))
+    if (!path_or_stream(input) && isatty(STDIN_FILENO))
         return report_exit(EXIT_USAGE, "standard input is a terminal: pipe a picture in, or name a file");
-    if (is_stream(output) && isatty(STDOUT_FILENO))
+    if (!path_or_stream(output) && isatty(STDOUT_FILENO))
         return report_exit(EXIT_USAGE, "standard output is a terminal: redirect it, or name a file");
-    add_job(plan, is_stream(input) ? NULL : input, is_stream(output) ? NULL : output);
-    if (is_stream(output))
+    add_job(plan, path_or_stream(input), path_or_stream(output));
+    if (!path_or_stream(output))
         return EXIT_DONE;
     Exit status = choose_format(output, format, plan);
     return status ? status : path_check_file(output);
@@ -91,12 +87,12 @@ static void add_pictures_of(Plan *plan, const char *folder) {
 }
 
 static Exit plan_folder(const Operands *inputs, const char *folder, Plan *plan) {
-    if (is_stream(folder) || (path_is_picture(folder) && !path_is_folder(folder)))
+    if (!path_or_stream(folder) || (path_is_picture(folder) && !path_is_folder(folder)))
         return report_exit(EXIT_USAGE, "several pictures need a folder to go into, not %s", folder);
     plan->folder = folder;
     for (int i = 0; i < inputs->count; i++) {
         const char *input = inputs->items[i];
-        if (is_stream(input))
+        if (!path_or_stream(input))
             return report_exit(EXIT_USAGE, "standard input has no name to keep in a folder: use -o FILE");
         if (path_is_folder(input))
             add_pictures_of(plan, input);
@@ -111,8 +107,9 @@ static Exit plan_folder(const Operands *inputs, const char *folder, Plan *plan) 
 Exit plan_make(const Operands *inputs, const char *output, int format, Plan *plan) {
     *plan = (Plan){.format = format == FORMAT_NOT_GIVEN ? SIDEEYE_PNG : (SideeyeFormat)format};
     const char *first = inputs->items[0];
-    bool from_many = inputs->count > 1 || path_is_list(first) || (!is_stream(first) && path_is_folder(first));
-    bool into_folder = !*path_name(output) || (!is_stream(output) && path_is_folder(output));
+    bool from_many =
+        inputs->count > 1 || path_is_list(first) || (path_or_stream(first) && path_is_folder(first));
+    bool into_folder = !*path_name(output) || (path_or_stream(output) && path_is_folder(output));
     if (from_many || into_folder)
         return plan_folder(inputs, output, plan);
     return plan_one_file(first, output, format, plan);

@@ -1,6 +1,6 @@
 #include "cli/recipe.h"
 
-#include "base/numbers.h"
+#include "base/pixels.h"
 #include "cli/mark.h"
 #include "cli/sheet.h"
 

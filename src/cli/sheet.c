@@ -1,6 +1,6 @@
 #include "cli/sheet.h"
 #include "base/error.h"
-#include "base/numbers.h"
+#include "base/pixels.h"
 
 #include <math.h>
 #include <string.h>

@@ -14,10 +14,6 @@ enum { DEFAULT_RATE = 30, MAX_RATE = 1000 };
 static const double MIN_RATE = 0.01;
 static const double MIN_SECONDS = 0.001;
 
-static const char *file_or_stream(const char *argument) {
-    return argument && strcmp(argument, "-") != 0 ? argument : NULL;
-}
-
 static bool is_same_coordinate(Coordinate a, Coordinate b) {
     return a.value == b.value && a.unit == b.unit;
 }
@@ -80,8 +76,8 @@ static Exit run(char **arguments) {
     Operands operands;
     if (!options_parse(&video_command, tables, arguments, &operands))
         return operands.status;
-    job.input = file_or_stream(operands.count ? operands.items[0] : NULL);
-    job.output = file_or_stream(job.output);
+    job.input = path_or_stream(operands.count ? operands.items[0] : NULL);
+    job.output = path_or_stream(job.output);
     job.is_replay = job.input && path_is_picture(job.input);
     Exit status = check_choices(&job, &defaults);
     if (!status)

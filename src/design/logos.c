@@ -1,6 +1,6 @@
 /* Sets each logo alone on a tile, at one size, with the fixation to its left. */
 #include "base/error.h"
-#include "base/numbers.h"
+#include "base/pixels.h"
 #include "design/study.h"
 #include "tool/memory.h"
 
@@ -19,10 +19,6 @@ typedef struct {
     uint8_t ground[RGB_BYTES];
     SideeyeRegion ink; /* the box around all that is not ground */
 } Logo;
-
-static uint8_t *pixel_at(const SideeyeImage *image, int x, int y) {
-    return image->pixels + ((size_t)y * (size_t)image->width + (size_t)x) * RGB_BYTES;
-}
 
 static bool is_ink(const Logo *logo, int x, int y) {
     const uint8_t *pixel = pixel_at(logo->image, x, y);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/pixels.h"
 #include "tool/printable.h"
 
 #include <math.h>

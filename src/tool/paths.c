@@ -123,3 +123,7 @@ Exit path_make_folders(const char *path) {
     free(folder);
     return status;
 }
+
+const char *path_or_stream(const char *argument) {
+    return argument && strcmp(argument, "-") != 0 ? argument : NULL;
+}

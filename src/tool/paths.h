@@ -37,4 +37,7 @@ Exit path_check_folder(const char *folder);
 /* Makes the folders above `path`, or reports why not. */
 Exit path_make_folders(const char *path);
 
+/* NULL, which is a standard stream, for "-" or NULL. */
+const char *path_or_stream(const char *argument);
+
 #endif

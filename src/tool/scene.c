@@ -1,6 +1,7 @@
 #include "tool/scene.h"
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/pixels.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -17,9 +18,7 @@ static SideeyeStatus crop(SideeyeImage *image, Viewport viewport, SideeyeError *
                          image->height);
     size_t row_bytes = (size_t)width * RGB_BYTES;
     for (int y = 0; y < height; y++)
-        memmove(image->pixels + (size_t)y * row_bytes,
-                image->pixels +
-                    ((size_t)(viewport.top + y) * (size_t)image->width + (size_t)viewport.left) * RGB_BYTES,
+        memmove(image->pixels + (size_t)y * row_bytes, pixel_at(image, viewport.left, viewport.top + y),
                 row_bytes);
     image->width = width;
     image->height = height;

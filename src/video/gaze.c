@@ -2,6 +2,7 @@
 #include "video/gaze.h"
 
 #include "base/error.h"
+#include "base/numbers.h"
 #include "video/gaze_rows.h"
 
 #include <math.h>
@@ -23,10 +24,6 @@ static const double MAX_DISORDER_SECONDS =
 static const double TIE_SECONDS = 1e-7; /* so that rounding does not decide which frame gets a sample */
 static const double SHAPE_TOLERANCE = 0.01;
 static const double MAX_SHARE = 1.5;
-
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
 
 static int compare_rows(const void *first, const void *second) {
     const GazeRow *a = first;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/pixels.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -94,12 +95,9 @@ static SideeyeStatus choose_chroma(const char *name, Chroma *chroma, SideeyeErro
 static SideeyeStatus finish_format(const Tags *tags, YuvFormat *format, SideeyeError *error) {
     if (!format->width || !format->height)
         return error_set(error, SIDEEYE_ERROR_FORMAT, "the Y4M header lacks a width or a height");
-    if (format->width > SIDEEYE_MAX_SIDE || format->height > SIDEEYE_MAX_SIDE ||
-        (int64_t)format->width * format->height > SIDEEYE_MAX_PIXELS)
-        return error_set(error, SIDEEYE_ERROR_LIMIT, "%dx%d is past the limit of %d px a side and %d pixels",
-                         format->width, format->height, SIDEEYE_MAX_SIDE, SIDEEYE_MAX_PIXELS);
-    SideeyeStatus status =
-        choose_chroma(tags->chroma ? tags->chroma : tags->old_chroma, &format->chroma, error);
+    SideeyeStatus status = image_check_size(format->width, format->height, error);
+    if (!status)
+        status = choose_chroma(tags->chroma ? tags->chroma : tags->old_chroma, &format->chroma, error);
     // As in ffmpeg, grey is in full range unless the stream says otherwise.
     format->is_full_range = tags->range ? strcmp(tags->range, "FULL") == 0 : format->chroma == CHROMA_NONE;
     return status;

@@ -1,7 +1,7 @@
 #include "web/engine.h"
 
 #include "base/error.h"
-#include "base/numbers.h"
+#include "base/pixels.h"
 #include "tool/memory.h"
 
 #include <pthread.h>

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/numbers.h"
+#include "base/pixels.h"
 
 #include <stdio.h>
 #include <string.h>

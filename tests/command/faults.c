@@ -4,6 +4,7 @@
 #include <CL/cl.h>
 #include <ctype.h>
 #include <dlfcn.h>
+#include <errno.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -16,7 +17,7 @@
 // NOLINTBEGIN: the C library and OpenCL chose these names
 #define NEXT(function) (__extension__(__typeof__(&function)) dlsym(RTLD_NEXT, #function))
 
-enum { DEVICES = 2 };
+enum { DEVICES = 2, ROOM_BYTES = 4 };
 
 static cl_command_queue queues[DEVICES];
 static atomic_int queue_count, reads[DEVICES], renames;
@@ -51,8 +52,50 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks
     return setting("FAULT_CODE");
 }
 
+/* The device has no room for a buffer of more than LARGEST_BUFFER bytes. */
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *data, cl_int *code) {
+    if (setting("LARGEST_BUFFER") < 0 || size <= (size_t)setting("LARGEST_BUFFER"))
+        return NEXT(clCreateBuffer)(context, flags, size, data, code);
+    *code = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    return NULL;
+}
+
+static int is_in_file(void *address, const char *name) {
+    Dl_info found;
+    return name && dladdr(address, &found) && strstr(found.dli_fname, name);
+}
+
+/* Launches fail after GOOD_LAUNCHES, or if a library named FAILING_CALLER makes them. With LISTS_LAUNCHES,
+ * their sizes are printed and they do not run. */
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const size_t *offset,
+                              const size_t *global, const size_t *local, cl_uint waits, const cl_event *list,
+                              cl_event *event) {
+    static atomic_int launches;
+    if ((setting("GOOD_LAUNCHES") >= 0 && launches++ >= setting("GOOD_LAUNCHES")) ||
+        is_in_file(__builtin_return_address(0), getenv("FAILING_CALLER")))
+        return CL_OUT_OF_RESOURCES;
+    if (!getenv("LISTS_LAUNCHES"))
+        return NEXT(clEnqueueNDRangeKernel)(queue, kernel, axes, offset, global, local, waits, list, event);
+    printf("%zu %zu\n", global[0] * global[1] * global[2], local[0] * local[1] * local[2]);
+    return CL_SUCCESS;
+}
+
+/* Each file that the command makes under the folder FULL_FOLDER has room for a few bytes. */
+ssize_t write(int file, const void *data, size_t size) {
+    char link[32];
+    char path[PATH_MAX] = "";
+    const char *full = getenv("FULL_FOLDER");
+    snprintf(link, sizeof link, "/proc/self/fd/%d", file);
+    if (!full || readlink(link, path, sizeof path - 1) < 0 || strncmp(path, full, strlen(full)) != 0)
+        return NEXT(write)(file, data, size);
+    if (lseek(file, 0, SEEK_CUR) == 0)
+        return NEXT(write)(file, data, size < ROOM_BYTES ? size : ROOM_BYTES);
+    errno = ENOSPC;
+    return -1;
+}
+
 int rename(const char *from, const char *to) {
-    int nth = strstr(to, ".png") ? ++renames : 0;
+    int nth = strstr(to, ".png") || strstr(to, ".checkpoint") ? ++renames : 0;
     if (nth == setting("KILLED_AT_OUTPUT"))
         raise(SIGKILL);
     if (nth == setting("SWEPT_AT_OUTPUT"))
@@ -72,9 +115,7 @@ int access(const char *path, int mode) {
 
 /* Each output takes SECONDS_AN_OUTPUT by the command's own clock. */
 int clock_gettime(clockid_t clock, struct timespec *now) {
-    Dl_info caller;
-    if (setting("SECONDS_AN_OUTPUT") < 0 || !dladdr(__builtin_return_address(0), &caller) ||
-        strstr(caller.dli_fname, ".so"))
+    if (setting("SECONDS_AN_OUTPUT") < 0 || is_in_file(__builtin_return_address(0), ".so"))
         return NEXT(clock_gettime)(clock, now);
     static atomic_int readings;
     *now = (struct timespec){.tv_sec = ++readings * setting("SECONDS_AN_OUTPUT")};

@@ -12,10 +12,6 @@
 
 enum { KB = 1000, MB = KB * KB };
 
-const char *path_or_stream(const char *argument) {
-    return strcmp(argument, "-") == 0 ? NULL : argument;
-}
-
 Exit check_output(const char *output, const Operands *inputs, const char *model) {
     Plan plan = {.jobs = allocate_zeroed((size_t)inputs->count, sizeof(Job)), .count = (size_t)inputs->count};
     for (int i = 0; i < inputs->count; i++)

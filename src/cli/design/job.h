@@ -5,9 +5,6 @@
 #include "cli/renderer.h"
 #include "tool/options.h"
 
-/* NULL for "-". */
-const char *path_or_stream(const char *argument);
-
 /* Refuses an output that cannot be written, or that is one of the inputs or the model's file. */
 Exit check_output(const char *output, const Operands *inputs, const char *model);
 

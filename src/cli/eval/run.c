@@ -73,7 +73,7 @@ static void show_progress(const Run *run, const Job *job) {
 }
 
 /* Returns false, for the caller to pass on. */
-static bool error_set(Run *run, const Sitting *sitting, const SideeyeError *error) {
+static bool fail(Run *run, const Sitting *sitting, const SideeyeError *error) {
     report("%s: %s", sitting->job->input, error->message);
     if (error->status == SIDEEYE_ERROR_DEVICE)
         run->fatal = EXIT_FAILED;
@@ -87,7 +87,7 @@ static bool render(Run *run, const Sitting *sitting, SideeyeModel *model, uint64
     SideeyeError error;
     if (sideeye_image_create(sitting->picture.width, sitting->picture.height, output, &error) ||
         sideeye_foveate(model, &sitting->picture, &view, output, &error))
-        return error_set(run, sitting, &error);
+        return fail(run, sitting, &error);
     return true;
 }
 
@@ -106,10 +106,10 @@ static bool read_picture(Run *run, Sitting *sitting) {
     SideeyeError error;
     if (scene_of_size(&run->evaluation->recipe.viewing, sitting->picture.width, sitting->picture.height,
                       &scene, &error))
-        return error_set(run, sitting, &error);
+        return fail(run, sitting, &error);
     sitting->view = scene.view;
     return !sideeye_check_comparable(&sitting->picture, &sitting->view, NULL, &error) ||
-           error_set(run, sitting, &error);
+           fail(run, sitting, &error);
 }
 
 /* Leaves `output` empty if nothing is stored. */
@@ -180,7 +180,7 @@ static bool measure(Run *run, Sitting *sitting, Score *score) {
     if (!status && strcmp(sideeye_model_name(run->model), "fgn") == 0)
         status = sideeye_measure_fgn_fovea(run->model, &sitting->picture, &sitting->view,
                                            &score->network_fovea_levels, &error);
-    return !status || error_set(run, sitting, &error);
+    return !status || fail(run, sitting, &error);
 }
 
 static void do_job(Run *run, const Job *job) {

@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/numbers.h"
+#include "base/pixels.h"
 #include "cli/interrupt.h"
 #include "cli/mark.h"
 #include "cli/output.h"
