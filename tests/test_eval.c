@@ -173,8 +173,7 @@ START_TEST(an_fgns_own_fovea_is_that_of_its_bare_network) {
     ck_assert(!sideeye_measure_fgn_fovea(model, &picture, &VIEW, &levels, NULL));
     ck_assert_double_gt(levels, 0.1);
     ck_assert_double_eq_tol(levels, levels_apart_in_fovea(&picture, &other, &VIEW), 0.02);
-    ck_assert(
-        !sideeye_measure_fgn_fovea(model, &picture, &(SideeyeView){.x = -99}, &levels, NULL));
+    ck_assert(!sideeye_measure_fgn_fovea(model, &picture, &(SideeyeView){.x = -99}, &levels, NULL));
     ck_assert(isnan(levels));
     sideeye_model_close(&model);
 }

@@ -1,5 +1,5 @@
 /* A device that fails at each of its calls in turn, and contexts in threads. */
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for RTLD_NEXT
+#define _GNU_SOURCE // NOLINT: for RTLD_NEXT
 #include "base/numbers.h"
 #include "base/pixels.h"
 #include "support.h"

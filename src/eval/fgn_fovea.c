@@ -30,7 +30,8 @@ static void render_unpasted(Device *device, Fgn *fgn, const SideeyeImage *image,
     buffer_release(&picture.pixels);
 }
 
-SideeyeStatus sideeye_measure_fgn_fovea(SideeyeModel *model, const SideeyeImage *picture, const SideeyeView *view, double *levels, SideeyeError *error) {
+SideeyeStatus sideeye_measure_fgn_fovea(SideeyeModel *model, const SideeyeImage *picture,
+                                        const SideeyeView *view, double *levels, SideeyeError *error) {
     *levels = NAN;
     if (model->kind != &fgn_model)
         return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the model is %s, not fgn", model->kind->name);

@@ -29,7 +29,7 @@ Expectation option_expectation(const Option *option, const char *given) {
     if (option->low < option->high)
         snprintf(range, sizeof range, " from %.10g to %.10g", option->low, option->high);
     const char *expected = option->type->expected;
-    Nearest nearest = nearest_to(given, strlen(given), "");
+    Nearest nearest = nearest_to(given, given ? strlen(given) : 0, "");
     for (Word word = {0}; !expected && option_next_word(option, &word);)
         nearest_consider(&nearest, word.text, word.length);
     Expectation expectation;

@@ -55,7 +55,7 @@ typedef struct {
     char text[512];
 } Expectation;
 
-/* "expected ...", for a value that the option refused. */
+/* "expected ...", for a value that the option refused, or for NULL if none was given. */
 Expectation option_expectation(const Option *option, const char *given);
 
 /* Reports wrong usage, pointing to the subcommand's help. */

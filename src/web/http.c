@@ -45,7 +45,7 @@ static SideeyeStatus parse_value(const Option *option, const char *text, Sideeye
     if (text && option->type->parse(option, text))
         return SIDEEYE_OK;
     return error_set(error, SIDEEYE_ERROR_ARGUMENT, "%s: %s", option->name,
-                     option_expectation(option, text ? text : "").text);
+                     option_expectation(option, text).text);
 }
 
 static Handled parse_pair(void *opaque, enum MHD_ValueKind kind, const char *key, const char *text) {
