@@ -1,5 +1,6 @@
 #include "cli/recipe.h"
 
+#include "base/error.h"
 #include "base/pixels.h"
 #include "cli/mark.h"
 #include "cli/sheet.h"
@@ -94,8 +95,5 @@ SideeyeStatus recipe_record(const Recipe *recipe, SideeyeModel *model, const Sce
     if (sideeye_describe_glance(model, &scene->view, text, error))
         return error->status;
     *record = complete_record(recipe, scene, input, text);
-    if (*record)
-        return SIDEEYE_OK;
-    *error = (SideeyeError){SIDEEYE_ERROR_MEMORY, "out of memory"};
-    return error->status;
+    return *record ? SIDEEYE_OK : error_out_of_memory(error);
 }

@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 from PIL import Image
-from support import COMMAND, ROOT, library_examples, make_picture, pixels, run
+from support import COMMAND, ROOT, library_examples, make_picture, pixels, record_of, run
 
 SIMPLE, WITH_SETUP = library_examples()[:2]
 SETUP_CALLER = """
@@ -36,4 +36,6 @@ def test_the_example_with_a_setup_matches_the_command():
     Image.open(make_picture("noise.png", 400, 300)).save("screenshot.png", dpi=(144, 144))
     build_and_run(f"#include <sideeye.h>\n{WITH_SETUP}{SETUP_CALLER}")
     run("foveate", "screenshot.png", "--screen", "laptop", "--at", "-5deg,0deg", "-o", "expected.png")
-    assert Path("glance.png").read_bytes() == Path("expected.png").read_bytes()
+    assert (pixels("glance.png") == pixels("expected.png")).all()
+    assert Image.open("glance.png").info["dpi"] == Image.open("expected.png").info["dpi"]
+    assert record_of("glance.png").items() <= record_of("expected.png").items()  # the command adds its input
