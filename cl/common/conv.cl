@@ -26,6 +26,21 @@ static inline float conv_patch_value(const ConvPass *pass, const global float *i
     return inside ? input[(y * pass->in_width + x) * pass->filter.in_channels + tap.z] : 0;
 }
 
+static inline int conv_out_pixel(const ConvPass *pass, int x, int y) {
+    return pass->out_first + x * pass->out_step + y * pass->out_pitch;
+}
+
+/* Whether any of a box of results is wanted. */
+static inline bool conv_wants(const ConvPass *pass, int2 corner, int2 size) {
+    float2 low = convert_float2(corner) - (float2)(pass->wanted.x, pass->wanted.y),
+           high = low + convert_float2(size);
+    float2 nearest = low > 0 ? low : high < 0 ? high : 0, farthest = high > -low ? high : low;
+    nearest *= nearest;
+    farthest *= farthest;
+    return pass->wanted.outer == 0 || (nearest.x + nearest.y < pass->wanted.outer * pass->wanted.outer &&
+                                       farthest.x + farthest.y > pass->wanted.inner * pass->wanted.inner);
+}
+
 /* A minimax ratio of polynomials, within 4e-7 of tanh. It is several times as fast as the built-in one. */
 INLINED Channels fast_tanh(Channels x) {
     const float flat = 9; /* beyond this, tanh rounds to one */
@@ -62,8 +77,7 @@ INLINED void conv_finish_pixel(const ConvPass *pass, Channels sum, int pixel, in
 
 INLINED void conv_finish(const ConvPass *pass, Channels sum, int x, int y, int channel,
                          const global float *parameters, const global float *addend, global float *output) {
-    conv_finish_pixel(pass, sum, pass->out_first + x * pass->out_step + y * pass->out_pitch, channel,
-                      parameters, addend, output);
+    conv_finish_pixel(pass, sum, conv_out_pixel(pass, x, y), channel, parameters, addend, output);
 }
 
 #if GPU_SHAPE

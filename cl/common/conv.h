@@ -16,6 +16,12 @@ typedef struct {
     int used, weight, bias, first;
 } ConvMask;
 
+/* The results that anything depends on: those between two radii of a point, or all if `outer` is zero. A
+ * kernel may give zeros for the others. */
+typedef struct {
+    float x, y, inner, outer;
+} Annulus;
+
 /* One sweep of a filter over an input. Result (x, y) has its first tap at (left, top) + stride * (x, y), and
  * is pixel out_first + x * out_step + y * out_pitch of the output. */
 typedef struct {
@@ -25,6 +31,7 @@ typedef struct {
     int out_first, out_step, out_pitch;
     int activation;
     ConvMask mask; /* if used, the addend is the mask */
+    Annulus wanted;
 } ConvPass;
 
 enum {

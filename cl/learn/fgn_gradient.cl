@@ -4,6 +4,6 @@ kernel void fgn_apply_backward(global const float4 *seen, global const float4 *g
     int index = linear_id();
     if (index >= count)
         return;
-    float4 slope = through_clipping(seen[index], gradient[index]);
+    float4 slope = through_clipping(seen[index], 0, 1, gradient[index]);
     vstore3(slope.xyz * (weight * FGN_OUTPUT_GAIN), index, output_gradient);
 }

@@ -36,6 +36,11 @@ static inline float root(float value) {
     return sqrt(GREATER(value, 0.0f));
 }
 
+/* A quad is four pixels of a window, as one float16. This gives each of them the same four values. */
+static inline float16 each_pixel(float4 v) {
+    return (float16)(v, v, v, v);
+}
+
 static inline uint8 hash8(uint8 bits) {
     bits = (bits ^ bits >> 16) * 0x7feb352du;
     bits = (bits ^ bits >> 15) * 0x846ca68bu;
@@ -47,28 +52,19 @@ static inline uint8 hash_points(int8 x, int8 y, uint seed) {
     return hash8(hash8(as_uint8(x) + seed) + as_uint8(y));
 }
 
+/* From the high 16 bits. */
+static inline bool happens(uint bits, float chance) {
+    return bits >> 16 < chance * 65536;
+}
+
 /* In [-1, 1), from the low 16 bits. */
 static inline float8 signed_noise(uint8 bits) {
     return convert_float8(as_int8(bits & 0xffffu)) / 32768 - 1;
 }
 
-/* Weights of four samples around a point at `t` between the middle two. */
-static inline float4 catmull_rom(float t) {
-    return (((float4)(-0.5f, 1.5f, -1.5f, 0.5f) * t + (float4)(1, -2.5f, 2, -0.5f)) * t +
-            (float4)(-0.5f, 0, 0.5f, 0)) *
-               t +
-           (float4)(0, 1, 0, 0);
-}
-
 static inline float eccentricity_at(const Ring *ring, float x, float y) {
     float dx = x - ring->gaze_x, dy = y - ring->gaze_y;
     return ring->uniform > 0 ? ring->uniform : effective_eccentricity(sqrt(dx * dx + dy * dy), ring->fovea);
-}
-
-/* In levels from 0 to 255. The fourth value means nothing. Beyond the edge, the edge repeats. */
-static inline float4 picture_at(global const uchar *picture, int width, int height, int x, int y) {
-    return convert_float4(
-        vload4(0, picture + 3 * (WITHIN(y, 0, height - 1) * width + WITHIN(x, 0, width - 1))));
 }
 
 static inline void picture_store(global uchar *picture, int index, float4 levels) {
@@ -97,6 +93,3 @@ static inline float4 window_at(global const float4 *window, const Ring *ring, in
     }
 DEFINE_BILINEAR(bilinear8, float8)
 DEFINE_BILINEAR(bilinear16, float16)
-
-/* The taps of the filter that halves a resolution. */
-constant float HALVING_TAPS[4] = {0.125f, 0.375f, 0.375f, 0.125f};

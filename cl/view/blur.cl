@@ -1,6 +1,23 @@
 #define BLUR_REACH_SIGMAS 3.5f
 #define BLUR_MIN_SIGMA_PX 0.1f /* here a neighbour's weight is 2e-22, which changes nothing */
 
+/* Weights from the centre outwards. Successive ones differ by a ratio that shrinks by a constant factor. */
+typedef struct {
+    float16 ratio, shrink, weight, total;
+} Gaussian;
+
+/* From the weight of the nearest neighbours, where the centre's is 1. */
+static inline Gaussian gaussian_start(float16 nearest) {
+    return (Gaussian){nearest, nearest * nearest, 1, 1};
+}
+
+static inline float16 gaussian_next(Gaussian *gaussian) {
+    gaussian->weight *= gaussian->ratio;
+    gaussian->ratio *= gaussian->shrink;
+    gaussian->total += 2 * gaussian->weight;
+    return gaussian->weight;
+}
+
 /* Sixteen values of row `y`, from `first` and `shift` pixels along. Beyond the edge, the edge repeats. */
 static inline float16 row_values(global const uchar *picture, int width, int height, int first, int shift,
                                  int y) {
@@ -24,19 +41,15 @@ kernel void blur_axis(global const uchar *from, global uchar *to, int width, int
     float16 dx = convert_float16(LESSER(x, (int16)(width - 1))) + 0.5f - gaze_x;
     float dy = y + 0.5f - gaze_y;
     float16 sigma = GREATER(slope * (sqrt(dx * dx + dy * dy) - fovea), (float16)BLUR_MIN_SIGMA_PX);
-    // Successive weights differ by a ratio that itself shrinks by a constant factor.
-    float16 ratio = exp(-0.5f / (sigma * sigma)), shrink = ratio * ratio, weight = 1, total = 1;
+    Gaussian gaussian = gaussian_start(exp(-0.5f / (sigma * sigma)));
     float16 sum = row_values(from, width, height, first, 0, y);
     int reach = (int)(BLUR_REACH_SIGMAS * GREATER(sigma.s0, sigma.sf)) + 1;
-    for (int i = 1; i <= reach; i++) {
-        weight *= ratio;
-        ratio *= shrink;
-        sum += weight * (row_values(from, width, height, first, -i * step_x, y - i * step_y) +
-                         row_values(from, width, height, first, i * step_x, y + i * step_y));
-        total += 2 * weight;
-    }
+    for (int i = 1; i <= reach; i++)
+        sum +=
+            gaussian_next(&gaussian) * (row_values(from, width, height, first, -i * step_x, y - i * step_y) +
+                                        row_values(from, width, height, first, i * step_x, y + i * step_y));
     int levels[16];
-    vstore16(convert_int16(sum / total + 0.5f), 0, levels);
+    vstore16(convert_int16(sum / gaussian.total + 0.5f), 0, levels);
     for (int i = 0; i < count; i++)
         to[3 * y * width + first + i] = levels[i];
 }

@@ -73,6 +73,15 @@ conv_direct(ConvPass pass, const global float *input, const global float *packed
 
 enum { CONV_SUMS = CONV_SUMS_FOR(NATIVE_LANES) };
 
+/* Zeros, so that no result hangs on what the buffer held before. */
+static void conv_skip(const ConvPass *pass, int2 corner, int2 size, global float *output) {
+    int channels = pass->filter.out_channels;
+    for (int y = corner.y; y < LESSER(corner.y + size.y, pass->rows); y++)
+        for (int x = corner.x; x < LESSER(corner.x + size.x, pass->columns); x++)
+            for (int c = 0; c < channels; c += CHANNEL_BLOCK)
+                store_channels(0, output + conv_out_pixel(pass, x, y) * channels + c, channels - c);
+}
+
 /* CONV_SUMS results along a row from (x, y), for one block of output channels. */
 INLINED void conv_sum_tile(const ConvPass *pass, const global float *input, const global float16 *weights,
                            const global float *zeros, int x, int y, float16 *results) {
@@ -113,6 +122,10 @@ kernel void conv_direct(ConvPass pass, const global float *input, const global f
                         const global float *parameters, const global float *addend, global float *output) {
     int start = get_global_id(0) * CONV_STRIP, y = get_global_id(1);
     int end = start + CONV_STRIP < pass.columns ? start + CONV_STRIP : pass.columns;
+    if (!conv_wants(&pass, (int2)(start, y), (int2)(end - start, 1))) {
+        conv_skip(&pass, (int2)(start, y), (int2)(CONV_STRIP, 1), output);
+        return;
+    }
     const global float *zeros = packed + conv_packed_count(&pass.filter, CHANNEL_BLOCK);
     for (int out = 0; out < pass.filter.out_channels; out += CHANNEL_BLOCK) {
         const global float *weights = packed + conv_packed_index(&pass.filter, CHANNEL_BLOCK, 0, out);

@@ -138,14 +138,23 @@ kernel void conv_winograd(ConvPass pass, const global float *restrict input,
     int tiles_across = (pass.columns + WINOGRAD_SIDE - 1) / WINOGRAD_SIDE;
     int blocks = pass.filter.in_channels / CHANNEL_BLOCK;
     int2 corners[CONV_SUMS];
+    bool is_wanted = false;
     WinogradBlock inputs[WINOGRAD_MAX_CHANNELS / CHANNEL_BLOCK], products;
 #pragma nounroll
     for (int i = 0; i < CONV_SUMS; i++) {
         int tile = linear_id() * CONV_SUMS + i;
         corners[i] = (int2)(tile % tiles_across, tile / tiles_across) * (int)WINOGRAD_SIDE;
+        is_wanted |= conv_wants(&pass, corners[i], (int)WINOGRAD_SIDE);
+    }
+    if (!is_wanted) {
+        for (int i = 0; i < CONV_SUMS; i++)
+            conv_skip(&pass, corners[i], (int)WINOGRAD_SIDE, output);
+        return;
+    }
+#pragma nounroll
+    for (int i = 0; i < CONV_SUMS; i++)
         for (int block = 0; block < blocks; block++)
             winograd_transform_input(&pass, input + block * CHANNEL_BLOCK, corners[i], &inputs[block][0][i]);
-    }
     ConvFilter layout = winograd_layout(pass.filter);
     for (int out = 0; out < pass.filter.out_channels; out += CHANNEL_BLOCK) {
         const global float16 *weights =

@@ -4,7 +4,7 @@
  *     s456  fine gradient: xx, yy, xy   s7    its magnitude
  *     s89a  coarse gradient: the same   sb    its magnitude
  *     sc    squared checker pattern     sde   squared coarse gradients of red-blue and magenta-green
- *     sf    corner energy: the coarse gradient across its own main direction
+ *     sf    corner energy: both gradients, each across its own main direction
  */
 
 /* Mean products and magnitude of the four gradients between two rows of five values. */
@@ -19,6 +19,11 @@ static inline float4 coarse_moments(const float v[9]) {
     float4 a = (float4)(v[0], v[1], v[3], v[4]), b = (float4)(v[1], v[2], v[4], v[5]);
     float4 c = (float4)(v[3], v[4], v[6], v[7]), d = (float4)(v[4], v[5], v[7], v[8]);
     return gradient_moments((b - a + d - c) / 2, (c - a + d - b) / 2);
+}
+
+static inline float corner_energy(float4 moments) {
+    float imbalance = moments.x - moments.y;
+    return (moments.x + moments.y - sqrt(imbalance * imbalance + 4 * moments.z * moments.z)) / 2;
 }
 
 kernel void texture_describe(global const float4 *window, global float16 *map, Ring ring) {
@@ -58,12 +63,12 @@ kernel void texture_describe(global const float4 *window, global float16 *map, R
     }
     float4 warm = coarse_moments(red_blue), green = coarse_moments(magenta_green);
     float4 coarse = coarse_moments(grey);
-    float corner = (coarse.x + coarse.y -
-                    sqrt((coarse.x - coarse.y) * (coarse.x - coarse.y) + 4 * coarse.z * coarse.z)) /
-                   2;
+    float corner = corner_energy(fine) + corner_energy(coarse);
     map[row * columns + column] = (float16)(colour.xyz, sum3(squares) * (1 / 3.0f), fine, coarse, checker,
                                             warm.x + warm.y, green.x + green.y, corner);
 }
+
+constant float HALVING_TAPS[4] = {0.125f, 0.375f, 0.375f, 0.125f};
 
 kernel void texture_halve(global float16 *map, TextureLayout layout, int level) {
     int x = get_global_id(0), y = get_global_id(1);

@@ -77,6 +77,17 @@ static inline bool patch_fits(const Patch *patch, const Ring *ring, int2 shift) 
            patch->top + shift.y >= 0 && patch->bottom + shift.y < ring->real_height;
 }
 
+/* Whether a line crosses the cells of the patch's bounding box, once shifted. */
+static inline bool patch_has_line(global const float8 *guide, const Ring *ring, const Patch *patch,
+                                  int2 shift, LineKind least) {
+    int4 box = ((int4)(patch->left, patch->top, patch->right, patch->bottom) + shift.xyxy) / TEXTURE_CELL_PX;
+    bool found = false;
+    for (int row = box.y; row <= box.w; row++)
+        for (int column = box.x; column <= box.z; column++)
+            found |= is_line(guide, ring, (int2)(column, row), least);
+    return found;
+}
+
 /* The mean colour, then the contrast, of exactly the pixels that a shift would bring. */
 static float4 patch_tone(global const float4 *window, const Ring *ring, const Patch *patch, int2 shift) {
     float4 sum = 0, squares = 0;

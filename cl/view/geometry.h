@@ -10,13 +10,16 @@
 #define RING_SWITCH_START_PX 400.0F
 #define RING_END_PX 412.0F
 
+#define QUAD_PX 4 /* pixels of a row that a kernel works on abreast; a window is whole quads wide */
+
 /* The part of a picture that is computed at one resolution. Lengths are in pixels of that resolution. */
 typedef struct {
     int left, top;               /* of the window, in the picture */
     int width, height;           /* of the window, which repeats the picture's last row and column to fill */
     int real_width, real_height; /* without those repeats */
-    float gaze_x, gaze_y;        /* from the window's corner */
-    float fovea;
+    int picture_width, picture_height;
+    float gaze_x, gaze_y; /* from the window's corner */
+    float fovea, pixels_per_degree;
     float uniform; /* if not zero, the eccentricity everywhere, and the gaze and fovea mean nothing */
     int octave;    /* halvings from full resolution */
     unsigned int seed;

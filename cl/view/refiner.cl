@@ -1,23 +1,22 @@
 /* Around the network of `fast`. It sees the shuffled pixels, but of the original only pooled texture, so it
  * cannot put a shape back. All that it sees and adds is in units of local contrast. */
 
-/* Each pixel of a block gives its colour and whether a seam touches it. `gains` scales what the network
- * adds to the block. */
+/* Each pixel of a block gives its colour and whether a seam touches it. `limits` holds the least colour
+ * around the block, the gain of what the network adds to it, and the greatest colour. */
 kernel void refiner_blocks(global const float4 *shuffled, global const float16 *map, TextureLayout layout,
-                           global float4 *blocks, global float *gains, Ring ring) {
+                           global float4 *blocks, global float8 *limits, Ring ring) {
     int column = get_global_id(0), row = get_global_id(1), columns = ring.width / REFINER_BLOCK_PX;
     if (column >= columns || row >= ring.height / REFINER_BLOCK_PX)
         return;
     int left = REFINER_BLOCK_PX * column, top = REFINER_BLOCK_PX * row, block = row * columns + column;
-    float4 near[4][4], sum = 0, squares = 0, first = shuffled[top * ring.width + left];
+    float4 near[4][4], low = 1, high = 0;
 #pragma unroll
     for (int y = 0; y < 4; y++)
 #pragma unroll
         for (int x = 0; x < 4; x++) {
             near[y][x] = window_at(shuffled, &ring, left - 1 + x, top - 1 + y);
-            float4 offset = near[y][x] - first;
-            sum += offset;
-            squares += offset * offset;
+            low = LESSER(low, near[y][x]);
+            high = GREATER(high, near[y][x]);
         }
     float16 around = texture_at_level(map, &layout, REFINER_CONTEXT_LEVEL, left + 1, top + 1);
     float contrast = sqrt(texture_variance(around) + REFINER_CONTRAST_FLOOR * REFINER_CONTRAST_FLOOR);
@@ -29,9 +28,10 @@ kernel void refiner_blocks(global const float4 *shuffled, global const float16 *
         input.w = sum4(beside != near[y][x].w ? (float4)0.5f : (float4)0);
         blocks[4 * block + i] = input;
     }
-    float limit = REFINER_MAX_GAIN_CONTRASTS * root(sum3(squares / 16 - sum * sum / 256) * (1 / 3.0f));
-    gains[block] =
-        LESSER(contrast, limit) * ramp(eccentricity_at(&ring, left + 1, top + 1), 0, REFINER_ONSET_PX);
+    float gain = LESSER(contrast, REFINER_MAX_GAIN_RANGES * sum3(high - low) * (1 / 3.0f));
+    limits[block] =
+        (float8)(low.xyz, gain * ramp(eccentricity_at(&ring, left + 1, top + 1), 0, REFINER_ONSET_PX),
+                 high.xyz, 0);
 }
 
 /* How the wanted texture differs from the one there is, each feature in units of its own size. */
@@ -46,8 +46,9 @@ static inline float16 texture_deficit(float16 wanted, float16 got) {
     return SUMMARY_GAIN * difference / size;
 }
 
+/* The near texture is asked for where the warp has put it, or the network would learn to undo the warp. */
 kernel void refiner_summary(global const float16 *wanted, global const float16 *got, TextureLayout layout,
-                            global float16 *summary, Ring ring) {
+                            global const WarpLine *warp, global float16 *summary, Ring ring) {
     int column = get_global_id(0), row = get_global_id(1), columns = ring.width / REFINER_SUMMARY_PX;
     if (column >= columns || row >= ring.height / REFINER_SUMMARY_PX)
         return;
@@ -56,7 +57,8 @@ kernel void refiner_summary(global const float16 *wanted, global const float16 *
     float near = SUMMARY_NEAR_SIGMA_ECCENTRICITIES * eccentricity;
     float wide = SUMMARY_WIDE_SIGMA_ECCENTRICITIES * eccentricity;
     float16 here = texture_around(got, &layout, x, y, near);
-    float16 first = texture_deficit(texture_around(wanted, &layout, x, y, near), here);
+    float2 source = (float2)(x + warp[(int)x].shift, y + warp[ring.width + (int)y].shift);
+    float16 first = texture_deficit(texture_around(wanted, &layout, source.x, source.y, near), here);
     float16 second = texture_deficit(texture_around(wanted, &layout, x, y, wide),
                                      texture_around(got, &layout, x, y, wide));
     // The near colour gradients and corners say little, and make room for where the network is.
@@ -68,12 +70,14 @@ kernel void refiner_summary(global const float16 *wanted, global const float16 *
     summary[2 * (row * columns + column) + 1] = second;
 }
 
+/* No pixel goes beyond the colours around it, so flat areas stay flat and edges gain no halo. */
 kernel void refiner_apply(global const float4 *shuffled, global const float4 *changes,
-                          global const float *gains, global float4 *refined, int width, int height) {
+                          global const float8 *limits, global float4 *refined, int width, int height) {
     int x = get_global_id(0), y = get_global_id(1);
     if (x >= width || y >= height)
         return;
     int block = (y >> 1) * (width >> 1) + (x >> 1);
-    float4 colour = shuffled[y * width + x] + gains[block] * changes[4 * block + 2 * (y & 1) + (x & 1)];
-    refined[y * width + x] = (float4)(WITHIN(colour, (float4)0, (float4)1).xyz, 0);
+    float8 limit = limits[block];
+    float4 colour = shuffled[y * width + x] + limit.s3 * changes[4 * block + 2 * (y & 1) + (x & 1)];
+    refined[y * width + x] = (float4)(WITHIN(colour, limit.lo, limit.hi).xyz, 0);
 }

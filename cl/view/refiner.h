@@ -9,8 +9,8 @@
 
 #define REFINER_CONTEXT_LEVEL 2 /* of the texture map, for local mean and contrast */
 #define REFINER_CONTRAST_FLOOR 0.02F
-#define REFINER_MAX_GAIN_CONTRASTS 4.0F /* of the nearest pixels' contrast, so that flat areas stay flat */
-#define REFINER_ONSET_PX 48.0F          /* the eccentricity at which it reaches full strength */
+#define REFINER_MAX_GAIN_RANGES 1.5F /* of the nearest pixels, from their least colour to their greatest */
+#define REFINER_ONSET_PX 48.0F       /* the eccentricity at which it reaches full strength */
 #define SUMMARY_NEAR_SIGMA_ECCENTRICITIES 0.05F
 #define SUMMARY_WIDE_SIGMA_ECCENTRICITIES 0.11F
 #define SUMMARY_GAIN 4.0F

@@ -1,6 +1,7 @@
 /* `fast` without its network: the control that shows what the network adds. */
 #include "vision/disarray.h"
 #include "models/model.h"
+#include "vision/acuity.h"
 #include "vision/rings.h"
 
 typedef struct {
@@ -8,14 +9,17 @@ typedef struct {
     Disarray disarray;
 } State;
 
-static const Buffer *render_ring(Device *device, void *disarray, const Ring *ring, const Buffer *window) {
+static const Buffer *render_ring(Device *device, void *opaque, const Ring *ring, const Buffer *window) {
+    Disarray *disarray = opaque;
     disarray_shuffle(device, disarray, ring, window);
-    return &((Disarray *)disarray)->shuffled;
+    acuity_blur(device, ring, &disarray->shuffled, &disarray->painted);
+    return &disarray->shuffled;
 }
 
 static void render(Device *device, void *opaque, const Picture *picture, const SideeyeView *view,
                    Picture *glance) {
     State *state = opaque;
+    state->rings.avoids_halos = true;
     rings_render(device, &state->rings, picture, view, render_ring, &state->disarray, glance);
 }
 

@@ -1,6 +1,7 @@
-/* The default model: every ring goes through the refiner. */
+/* The default model: every ring goes through the refiner, and is then blurred to the limits of acuity. */
 #include "models/model.h"
 #include "models/refiner.h"
+#include "vision/acuity.h"
 #include "vision/rings.h"
 
 typedef struct {
@@ -12,14 +13,17 @@ static void open_weights(Device *device, void *state, const Weights *weights, co
     refiner_open(device, &((State *)state)->refiner, weights, name);
 }
 
-static const Buffer *render_ring(Device *device, void *refiner, const Ring *ring, const Buffer *window) {
+static const Buffer *render_ring(Device *device, void *opaque, const Ring *ring, const Buffer *window) {
+    Refiner *refiner = opaque;
     refiner_forward(device, refiner, ring, window, NETWORK_INFERENCE);
-    return &((Refiner *)refiner)->refined;
+    acuity_blur(device, ring, &refiner->refined, &refiner->disarray.shuffled);
+    return &refiner->refined;
 }
 
 static void render(Device *device, void *opaque, const Picture *picture, const SideeyeView *view,
                    Picture *glance) {
     State *state = opaque;
+    state->rings.avoids_halos = true;
     rings_render(device, &state->rings, picture, view, render_ring, &state->refiner, glance);
 }
 

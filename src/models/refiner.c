@@ -80,7 +80,7 @@ void refiner_close(Refiner *refiner) {
     network_close(&refiner->network);
     disarray_release(&refiner->disarray);
     buffer_release(&refiner->shuffled_texture.cells);
-    buffer_release(&refiner->gains);
+    buffer_release(&refiner->limits);
     buffer_release(&refiner->change_gradient);
     buffer_release(&refiner->refined);
 }
@@ -96,19 +96,24 @@ void refiner_forward(Device *device, Refiner *refiner, const Ring *ring, const B
 
     texture_describe(device, got, ring, shuffled);
     network_plan(refiner->network, columns, rows, mode);
-    buffer_reserve(device, &refiner->gains, sizeof(float) * (size_t)columns * (size_t)rows);
+    if (mode == NETWORK_INFERENCE && ring->uniform == 0)
+        network_restrict(refiner->network,
+                         (Annulus){ring->gaze_x / REFINER_BLOCK_PX, ring->gaze_y / REFINER_BLOCK_PX,
+                                   ring_inner_px(ring) / REFINER_BLOCK_PX,
+                                   ring_outer_px(ring) / REFINER_BLOCK_PX});
+    buffer_reserve(device, &refiner->limits, sizeof(cl_float8) * (size_t)columns * (size_t)rows);
     LAUNCH(device, "view/refiner_blocks", grid_2d(columns, rows), MEMORY(shuffled), MEMORY(&got->cells),
            STRUCT(got->layout), MEMORY(network_input(refiner->network, BLOCKS_INPUT)),
-           MEMORY(&refiner->gains), STRUCT(*ring));
+           MEMORY(&refiner->limits), STRUCT(*ring));
     LAUNCH(device, "view/refiner_summary", grid_2d(columns / SUMMARY_STRIDE, rows / SUMMARY_STRIDE),
-           MEMORY(&wanted->cells), MEMORY(&got->cells), STRUCT(got->layout),
+           MEMORY(&wanted->cells), MEMORY(&got->cells), STRUCT(got->layout), MEMORY(&refiner->disarray.warp),
            MEMORY(network_input(refiner->network, SUMMARY_INPUT)), STRUCT(*ring));
     stopwatch_lap(device, "network inputs");
 
     network_forward(refiner->network);
     buffer_reserve(device, &refiner->refined, ring_window_bytes(ring));
     LAUNCH(device, "view/refiner_apply", grid_2d(ring->width, ring->height), MEMORY(shuffled),
-           MEMORY(network_output(refiner->network)), MEMORY(&refiner->gains), MEMORY(&refiner->refined),
+           MEMORY(network_output(refiner->network)), MEMORY(&refiner->limits), MEMORY(&refiner->refined),
            INT(ring->width), INT(ring->height));
     stopwatch_lap(device, "network output");
 }
@@ -117,7 +122,7 @@ void refiner_backward(Device *device, Refiner *refiner, const Ring *ring, const 
                       float weight) {
     buffer_reserve(device, &refiner->change_gradient, ring_window_bytes(ring));
     LAUNCH(device, "learn/refiner_apply_backward", grid_2d(ring->width, ring->height),
-           MEMORY(&refiner->refined), MEMORY(gradient), MEMORY(&refiner->gains),
+           MEMORY(&refiner->refined), MEMORY(gradient), MEMORY(&refiner->limits),
            MEMORY(&refiner->change_gradient), INT(ring->width), INT(ring->height), FLOAT(weight));
     network_backward(refiner->network, &refiner->change_gradient);
 }

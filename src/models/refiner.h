@@ -11,7 +11,8 @@ typedef struct {
     Network *network;
     Disarray disarray;
     TextureMap shuffled_texture;
-    Buffer gains, change_gradient;
+    Buffer limits; /* of what the network may do to each block */
+    Buffer change_gradient;
     Buffer refined; /* the result */
 } Refiner;
 

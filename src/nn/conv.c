@@ -134,6 +134,7 @@ static void run_pass(ConvWorkspace *workspace, ConvPass pass, PackedFilter *pack
 void conv_forward(ConvWorkspace *workspace, Conv *conv, const Buffer *input, const Buffer *addend,
                   Buffer *output) {
     ConvPass pass = forward_pass(conv);
+    pass.wanted = conv->wanted;
     workspace->device->work.direct += conv_multiply_adds(&pass);
     run_pass(workspace, pass, &conv->forward, input, addend, output);
 }

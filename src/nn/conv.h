@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     ConvSpec spec;
     int width, height;
+    Annulus wanted; /* of conv_forward's results */
     PackedFilter forward, backward[CONV_MAX_STRIDE * CONV_MAX_STRIDE];
 } Conv;
 

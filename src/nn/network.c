@@ -144,6 +144,16 @@ void network_plan(Network *network, int width, int height, NetworkMode mode) {
         TensorSize size = planned_size(network, graph->nodes[i].input);
         network->convs[i].width = size.width;
         network->convs[i].height = size.height;
+        network->convs[i].wanted = (Annulus){0};
+    }
+}
+
+void network_restrict(Network *network, Annulus wanted) {
+    const Graph *graph = &network->graph;
+    for (int i = 0; i < graph->layer_count; i++) {
+        float stride = (float)graph->tensors[graph->nodes[i].output].stride;
+        network->convs[i].wanted =
+            (Annulus){wanted.x / stride, wanted.y / stride, wanted.inner / stride, wanted.outer / stride};
     }
 }
 

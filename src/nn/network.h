@@ -8,6 +8,7 @@
 #ifndef SIDEEYE_NN_NETWORK_H
 #define SIDEEYE_NN_NETWORK_H
 
+#include "cl/common/conv.h"
 #include "device/buffer.h"
 #include "nn/weights.h"
 
@@ -30,6 +31,9 @@ const Graph *network_graph(const Network *network);
 /* The size is that of the first input, in multiples of the graph's largest stride. Nothing is allocated
  * when a size repeats or shrinks. Ask for the buffers below again after each plan. */
 void network_plan(Network *network, int width, int height, NetworkMode mode);
+
+/* Until the next plan, inference may treat what lies outside this part of the first input as padding. */
+void network_restrict(Network *network, Annulus wanted);
 
 Buffer *network_input(Network *network, int index);
 Buffer *network_output(Network *network);

@@ -1,12 +1,12 @@
 #include "reference/disarray.h"
 
+#include "base/numbers.h"
 #include "vision/disarray.h"
 
 #include <limits.h>
 #include <math.h>
 #include <string.h>
 
-enum { CONTRAST = 3, COS_TWICE, SIN_TWICE, STRENGTH, CORNERS };
 enum { MAX_PATCH_PIXELS = 9 * PATCH_MAX_PITCH_PX * PATCH_MAX_PITCH_PX };
 
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     Field window, guide;
+    const ReferenceTexture *texture;
     const Ring *ring;
     PatchLattice lattice;
     int column, row;
@@ -29,8 +30,12 @@ static uint32_t hash(uint32_t bits) {
     return bits ^ bits >> 16;
 }
 
-static uint32_t hash_point(int x, int y, uint32_t seed) {
+uint32_t reference_hash_at(int x, int y, uint32_t seed) {
     return hash(hash((uint32_t)x + seed) + (uint32_t)y);
+}
+
+static bool happens(uint32_t bits, float chance) {
+    return (float)(bits >> 16) / 65536 < chance;
 }
 
 static float noise(uint32_t bits) {
@@ -38,40 +43,12 @@ static float noise(uint32_t bits) {
 }
 
 float reference_noise_at(int x, int y, uint32_t seed) {
-    return noise(hash_point(x, y, seed));
-}
-
-Field reference_guide(Device *device, const ReferenceTexture *texture, const Ring *ring) {
-    Field guide = field_create(device, texture->levels[0].width, texture->levels[0].height, GUIDE_CHANNELS);
-    for (int i = 0; guide.values && i < guide.width * guide.height; i++) {
-        int row = i / guide.width;
-        float x = ((float)(i % guide.width) + 0.5F) * TEXTURE_CELL_PX;
-        float y = ((float)row + 0.5F) * TEXTURE_CELL_PX;
-        float eccentricity = reference_eccentricity(ring, x, y);
-        float sigma = CORNERS_SIGMA_ECCENTRICITIES * eccentricity;
-        Sample near = reference_texture_around(texture, x, y,
-                                               GUIDE_SIGMA_PX + GUIDE_SIGMA_ECCENTRICITIES * eccentricity);
-        Sample wide = reference_texture_around(texture, x, y, sigma);
-        float tensor[3];
-        for (int moment = XX; moment <= XY; moment++)
-            tensor[moment] = near.at[FINE + moment] + near.at[COARSE + moment];
-        float energy = tensor[XX] + tensor[YY] + GUIDE_ENERGY_FLOOR;
-        float edge = (wide.at[COARSE + XX] + wide.at[COARSE + YY] + GUIDE_ENERGY_FLOOR) /
-                     (wide.at[COARSE + MAGNITUDE] + GUIDE_ENERGY_FLOOR);
-        float *cell = guide.values + i * GUIDE_CHANNELS;
-        memcpy(cell, near.at, 3 * sizeof *cell);
-        cell[CONTRAST] = hypotf(sqrtf(reference_variance(near)), GUIDE_CONTRAST_FLOOR);
-        cell[COS_TWICE] = (tensor[XX] - tensor[YY]) / energy;
-        cell[SIN_TWICE] = 2 * tensor[XY] / energy;
-        cell[STRENGTH] = sqrtf(energy);
-        cell[CORNERS] = 2 * (float)M_PI * powf(sigma / TEXTURE_CELL_PX / edge, 2) * wide.at[CORNER];
-    }
-    return guide;
+    return noise(reference_hash_at(x, y, seed));
 }
 
 static Point lattice_point(const Patch *patch, int column, int row) {
     int pitch = patch->lattice.pitch;
-    uint32_t bits = hash_point(column, row, patch->lattice.seed);
+    uint32_t bits = reference_hash_at(column, row, patch->lattice.seed);
     return (Point){column * pitch + (int)((0.5F + PATCH_JITTER_PITCHES * noise(bits)) * (float)pitch) -
                        patch->ring->left,
                    row * pitch + (int)((0.5F + PATCH_JITTER_PITCHES * noise(bits >> 16)) * (float)pitch) -
@@ -131,20 +108,70 @@ static bool on_contour(const Patch *patch) {
     return continues;
 }
 
-static float clutter(const Patch *patch) {
+static Sample texture_near(const Patch *patch, float sigma_eccentricities) {
+    return reference_texture_around(patch->texture, patch->x, patch->y,
+                                    sigma_eccentricities * patch->lattice.eccentricity);
+}
+
+static float corners(const Patch *patch) {
+    float sigma_cells = CORNERS_SIGMA_ECCENTRICITIES * patch->lattice.eccentricity / TEXTURE_CELL_PX;
+    return fminf(2 * (float)M_PI * sigma_cells * sigma_cells,
+                 (float)(patch->guide.width * patch->guide.height)) *
+           reference_corners(texture_near(patch, CORNERS_SIGMA_ECCENTRICITIES));
+}
+
+static float wordiness(const Patch *patch) {
+    float farness = fminf(1, ldexpf(patch->lattice.eccentricity, patch->ring->octave) / WORD_FULL_PX);
+    return reference_ramp(farness * corners(patch), WORD_FEW_CORNERS, WORD_MANY_CORNERS);
+}
+
+static float spread_around(const Patch *patch) {
     float step = SPREAD_STEP_ECCENTRICITIES * patch->lattice.eccentricity;
     float sum = 0;
     float squares = 0;
     float samples = 0;
     for (int y = -SPREAD_STEPS; y <= SPREAD_STEPS; y++)
         for (int x = -SPREAD_STEPS; x <= SPREAD_STEPS; x++) {
-            float strength = guide_near(patch, (float)x * step, (float)y * step).at[STRENGTH];
+            bool is_inside = is_real(patch->ring, (int)floorf(patch->x + (float)x * step),
+                                     (int)floorf(patch->y + (float)y * step));
+            float strength = is_inside ? guide_near(patch, (float)x * step, (float)y * step).at[STRENGTH] : 0;
             sum += strength;
             squares += strength * strength;
             samples++;
         }
-    return fminf(reference_ramp(guide_near(patch, 0, 0).at[CORNERS], CORNERS_FEW, CORNERS_MANY),
-                 reference_ramp(sum * sum / (samples * squares), SPREAD_NARROW, SPREAD_WIDE));
+    return sum * sum / (samples * squares + GUIDE_ENERGY_FLOOR);
+}
+
+static float clutter(const Patch *patch) {
+    float spread = spread_around(patch);
+    float upright = reference_look(texture_near(patch, FIGURE_SIGMA_ECCENTRICITIES)).at[COS_TWICE];
+    float figure = reference_ramp(upright, FIGURE_LEAST_UPRIGHT, FIGURE_UPRIGHT) *
+                   reference_ramp(spread, FIGURE_MOST_SPREAD, FIGURE_SPREAD);
+    return (1 - figure) * fminf(reference_ramp(corners(patch), CORNERS_FEW, CORNERS_MANY),
+                                fmaxf(wordiness(patch), reference_ramp(spread, SPREAD_NARROW, SPREAD_WIDE)));
+}
+
+static LineKind least_line_kept(const Patch *patch, uint32_t key) {
+    if (spread_around(patch) > SPREAD_DENSE)
+        return LINE_LONG;
+    return patch->ring->octave == 0 && happens(key << 16, LINE_EDGE_CROWDED_CHANCE) ? LINE_HAIR : LINE_EDGE;
+}
+
+/* Whether a line runs through any cell of the shifted patch's bounding box. */
+static bool has_line(const Patch *patch, Point shift, LineKind kept) {
+    Point low = {INT_MAX, INT_MAX};
+    Point high = {-1, -1};
+    for (int i = 0; i < patch->count; i++) {
+        low = (Point){min_int(low.x, patch->pixels[i].x + shift.x),
+                      min_int(low.y, patch->pixels[i].y + shift.y)};
+        high = (Point){max_int(high.x, patch->pixels[i].x + shift.x),
+                       max_int(high.y, patch->pixels[i].y + shift.y)};
+    }
+    for (int y = low.y; y <= high.y; y++)
+        for (int x = low.x; x <= high.x; x++)
+            if (field_at(patch->guide, x / TEXTURE_CELL_PX, y / TEXTURE_CELL_PX)[ON_LINE] >= (float)kept)
+                return true;
+    return false;
 }
 
 /* The root mean square difference over the probes, in their mean contrast. */
@@ -195,27 +222,46 @@ static bool tones_agree(Sample a, Sample b) {
            fabsf(logf(a.at[CONTRAST] / b.at[CONTRAST])) <= logf(MATCH_CONTRAST_RATIO);
 }
 
+static float reach_of(uint32_t candidate) {
+    float late = (float)candidate / (SHIFT_CANDIDATES - 1);
+    return candidate < SHIFT_CANDIDATES
+               ? (1 - late) * SHIFT_FIRST_REACH_ECCENTRICITIES + late * SHIFT_LAST_REACH_ECCENTRICITIES
+               : SHIFT_SHORT_REACH_ECCENTRICITIES / powf(late, 3);
+}
+
 static Point choose_shift(const Patch *patch) {
     const Point none = {0, 0};
-    float tolerance = on_contour(patch) ? 0 : MATCH_TOLERANCE_CONTRASTS * clutter(patch);
+    uint32_t key = reference_hash_at(patch->column, patch->row, ~patch->lattice.seed);
+    LineKind kept = least_line_kept(patch, key);
+    float tolerance =
+        on_contour(patch) || has_line(patch, none, kept) ? 0 : MATCH_TOLERANCE_CONTRASTS * clutter(patch);
     float outwards = atan2f(patch->y - patch->ring->gaze_y, patch->x - patch->ring->gaze_x);
     float narrowing = patch->ring->uniform > 0 ? 1 : SHIFT_TANGENTIAL_RATIO;
-    uint32_t key = hash_point(patch->column, patch->row, ~patch->lattice.seed);
-    for (uint32_t candidate = 0; tolerance > 0 && candidate < SHIFT_CANDIDATES; candidate++) {
+    float distance = hypotf(patch->x - patch->ring->gaze_x, patch->y - patch->ring->gaze_y);
+    if (patch->ring->uniform == 0 &&
+        !happens(key, powf(effective_eccentricity(distance, patch->ring->fovea) / distance, 2)))
+        return none;
+    uint32_t candidates = SHIFT_CANDIDATES + (wordiness(patch) > 0 ? SHIFT_SHORT_CANDIDATES : 0);
+    for (uint32_t candidate = 0; tolerance > 0 && candidate < candidates; candidate++) {
         uint32_t bits = hash(key + candidate);
         float angle = atan2f(noise(bits >> 16), noise(bits));
-        float late = (float)candidate / (SHIFT_CANDIDATES - 1);
-        float reach = patch->lattice.eccentricity * ((1 - late) * SHIFT_FIRST_REACH_ECCENTRICITIES +
-                                                     late * SHIFT_LAST_REACH_ECCENTRICITIES);
+        float reach = patch->lattice.eccentricity * reach_of(candidate);
         float length = reach * hypotf(cosf(angle - outwards), sinf(angle - outwards) / narrowing) /
                        reference_eccentricity(patch->ring, patch->x, patch->y);
         Point shift = {(int)(reach * cosf(angle)), (int)(reach * sinf(angle))};
-        if (length >= SHIFT_SHORTEST_ECCENTRICITIES && length <= SHIFT_LONGEST_ECCENTRICITIES &&
-            (shift.x || shift.y) && mismatch(patch, shift) <= tolerance &&
-            tones_agree(pixel_tone(patch, shift), pixel_tone(patch, none)))
+        if ((length >= SHIFT_SHORTEST_ECCENTRICITIES || candidate >= SHIFT_CANDIDATES) &&
+            length <= SHIFT_LONGEST_ECCENTRICITIES && (shift.x || shift.y) &&
+            mismatch(patch, shift) <= tolerance &&
+            tones_agree(pixel_tone(patch, shift), pixel_tone(patch, none)) && !has_line(patch, shift, kept))
             return shift;
     }
     return none;
+}
+
+static void copy_pixel(Field from, Field to, Point at, Point shift) {
+    float *pixel = field_at(to, at.x, at.y);
+    memcpy(pixel, field_at(from, at.x + shift.x, at.y + shift.y), 4 * sizeof *pixel);
+    pixel[3] += (float)(shift.y * SHIFT_NAME_STRIDE + shift.x);
 }
 
 static void paint_patch(Patch *patch, Field painted) {
@@ -227,20 +273,17 @@ static void paint_patch(Patch *patch, Field painted) {
         return;
     gather_pixels(patch, centre);
     Point shift = choose_shift(patch);
-    for (int i = 0; i < patch->count; i++) {
-        Point at = patch->pixels[i];
-        float *pixel = field_at(painted, at.x, at.y);
-        memcpy(pixel, field_at(patch->window, at.x + shift.x, at.y + shift.y), 3 * sizeof *pixel);
-        pixel[3] = (float)(shift.y * SHIFT_NAME_STRIDE + shift.x);
-    }
+    for (int i = 0; (shift.x || shift.y) && i < patch->count; i++)
+        copy_pixel(patch->window, painted, patch->pixels[i], shift);
 }
 
-Field reference_paint(Device *device, Field window, Field guide, const Ring *ring) {
+Field reference_paint(Device *device, Field window, const ReferenceTexture *texture, Field guide,
+                      const Ring *ring) {
     Field painted = field_create(device, window.width, window.height, window.channels);
     if (!painted.values)
         return painted;
     memcpy(painted.values, window.values, field_count(window) * sizeof(float));
-    Patch patch = {.window = window, .guide = guide, .ring = ring};
+    Patch patch = {.window = window, .guide = guide, .texture = texture, .ring = ring};
     for (int size = 0; size < PATCH_SIZES; size++) {
         patch.lattice = disarray_lattice(ring, size);
         for (int i = 0; i < patch.lattice.columns * patch.lattice.rows; i++) {
@@ -252,37 +295,52 @@ Field reference_paint(Device *device, Field window, Field guide, const Ring *rin
     return painted;
 }
 
-/* Along one axis, at `position` in the ring's picture. */
-static float warp_shift(const Ring *ring, float position, int axis, float eccentricity) {
-    enum { EXPONENT_BIAS = 127 };
-    float pitch = fmaxf(ldexpf(WARP_PITCH_ECCENTRICITIES * eccentricity, ring->octave), WARP_MIN_PITCH_PX);
-    int finer = ilogbf(pitch);
-    float sum = 0;
-    for (int octave = finer; octave <= finer + 1; octave++) {
-        float at = ldexpf(position, ring->octave - octave);
-        float share = at - floorf(at);
-        share *= share * (3 - 2 * share);
-        int stream = 2 * (octave + EXPONENT_BIAS) + axis;
-        float value = (1 - share) * noise(hash_point((int)at, stream, ring->seed)) +
-                      share * noise(hash_point((int)at + 1, stream, ring->seed));
-        sum += value * (1 - fabsf(ldexpf(pitch, -finer) - 1 - (float)(octave - finer)));
-    }
-    return sum * WARP_PEAK_ECCENTRICITIES * eccentricity;
+static float small_print_chance(Field cells, Field guide, const Ring *ring, Point cell) {
+    Sample sum = {{0}};
+    for (int y = max_int(0, cell.y - 1); y <= min_int(cells.height - 1, cell.y + 1); y++)
+        for (int x = max_int(0, cell.x - CELL_REACH); x <= min_int(cells.width - 1, cell.x + CELL_REACH); x++)
+            for (int i = 0; i < TEXTURE_CHANNELS; i++)
+                sum.at[i] += field_at(cells, x, y)[i] * (float)(field_at(guide, x, y)[ON_LINE] == LINE_NONE);
+    float eccentricity = reference_eccentricity(ring, ((float)cell.x + 0.5F) * TEXTURE_CELL_PX,
+                                                ((float)cell.y + 0.5F) * TEXTURE_CELL_PX);
+    float levelness = ring->octave < CELL_STREAK_OCTAVE ? 0 : fmaxf(0, -reference_look(sum).at[COS_TWICE]);
+    return reference_ramp(eccentricity, CELL_ONSET_PX, CELL_FULL_PX) *
+           reference_ramp(reference_corners(sum) * (1 + CELL_STREAK_GAIN * levelness), CELL_CORNERS_FEW,
+                          CELL_CORNERS_MANY) *
+           (float)(field_at(guide, cell.x, cell.y)[ON_LINE] == LINE_NONE);
 }
 
-Field reference_warp(Device *device, Field painted, const Ring *ring) {
-    Field warped = field_create(device, painted.width, painted.height, painted.channels);
-    for (int row = 0; warped.values && row < warped.height; row++)
-        for (int column = 0; column < warped.width; column++) {
-            float x = (float)column + 0.5F;
-            float y = (float)row + 0.5F;
-            float eccentricity = reference_eccentricity(ring, x, y);
-            x += warp_shift(ring, x + (float)ring->left, 0, eccentricity);
-            y += warp_shift(ring, y + (float)ring->top, 1, eccentricity);
-            Sample colour = field_bicubic(painted, x, y);
-            for (int channel = RED; channel <= BLUE; channel++)
-                field_at(warped, column, row)[channel] = reference_ramp(colour.at[channel], 0, 1);
-            field_at(warped, column, row)[3] = field_at(painted, (int)floorf(x), (int)floorf(y))[3];
+static Sample cell_tone(Field cells, Point cell) {
+    return reference_look(field_bilinear(cells, (float)cell.x + 0.5F, (float)cell.y + 0.5F));
+}
+
+/* In pixels. */
+static Point cell_shift(Field cells, Field guide, const Ring *ring, Point cell) {
+    uint32_t key =
+        reference_hash_at(cell.x + ring->left / TEXTURE_CELL_PX, cell.y + ring->top / TEXTURE_CELL_PX,
+                          ring->seed + (uint32_t)ring->octave + 1);
+    bool moves = happens(key, small_print_chance(cells, guide, ring, cell));
+    for (uint32_t candidate = 0; moves && candidate < CELL_CANDIDATES; candidate++) {
+        uint32_t bits = hash(key + candidate);
+        int across = (1 + (int)(bits & 0xff) % CELL_REACH) * (bits & 0x100 ? 1 : -1);
+        int down =
+            candidate < CELL_ROW_CANDIDATES ? 0 : (int)(bits >> 16) % (2 * CELL_REACH - 1) - CELL_REACH + 1;
+        Point other = {cell.x + across, cell.y + down};
+        if (is_real(ring, (other.x + 1) * TEXTURE_CELL_PX - 1, (other.y + 1) * TEXTURE_CELL_PX - 1) &&
+            field_at(guide, other.x, other.y)[ON_LINE] == LINE_NONE &&
+            tones_agree(cell_tone(cells, cell), cell_tone(cells, other)))
+            return (Point){across * TEXTURE_CELL_PX, down * TEXTURE_CELL_PX};
+    }
+    return (Point){0, 0};
+}
+
+Field reference_mix_cells(Device *device, Field window, Field cells, Field guide, const Ring *ring) {
+    Field mixed = field_create(device, window.width, window.height, window.channels);
+    for (int y = 0; mixed.values && y < window.height; y += TEXTURE_CELL_PX)
+        for (int x = 0; x < window.width; x += TEXTURE_CELL_PX) {
+            Point shift = cell_shift(cells, guide, ring, (Point){x / TEXTURE_CELL_PX, y / TEXTURE_CELL_PX});
+            for (int i = 0; i < TEXTURE_CELL_PX * TEXTURE_CELL_PX; i++)
+                copy_pixel(window, mixed, (Point){x + i % TEXTURE_CELL_PX, y + i / TEXTURE_CELL_PX}, shift);
         }
-    return warped;
+    return mixed;
 }

@@ -96,6 +96,29 @@ static void try_forward(Trial *trial, ConvWorkspace *workspace, Conv *conv, cons
     reference_conv(conv, parameters->host, input->host, addend->host, output->host);
 }
 
+/* Results outside the annulus may be zero instead. */
+static void try_restricted(Trial *trial, ConvWorkspace *workspace, Conv *conv, const Twin *parameters) {
+    TensorSize size = conv_output_size(conv);
+    float inner = random_between(trial->random, 0, 30);
+    conv->wanted = (Annulus){random_between(trial->random, -5, (float)size.width), 3, inner, inner + 9};
+    const Twin *input = add_twin(trial, input_count(conv));
+    Twin *output = add_twin(trial, tensor_count(size));
+    float *actual = device_host_alloc(trial->device, output->count, sizeof *actual);
+    if (device_ok(trial->device)) {
+        conv_forward(workspace, conv, &input->buffer, NULL, &output->buffer);
+        reference_conv(conv, parameters->host, input->host, NULL, output->host);
+        buffer_read(trial->device, &output->buffer, actual, output->count * sizeof *actual);
+    }
+    for (int i = 0; device_ok(trial->device) && i < (int)output->count; i++) {
+        int row = i / size.channels / size.width;
+        float distance = hypotf((float)(i / size.channels % size.width) + 0.5F - conv->wanted.x,
+                                (float)row + 0.5F - conv->wanted.y);
+        if (actual[i] == 0 && (distance < conv->wanted.inner || distance > conv->wanted.outer))
+            output->host[i] = 0;
+    }
+    free(actual);
+}
+
 static void try_backward(Trial *trial, ConvWorkspace *workspace, Conv *conv, const Twin *parameters) {
     size_t count = tensor_count(conv_output_size(conv));
     const Twin *input = add_twin(trial, input_count(conv));
@@ -142,6 +165,10 @@ static double check_convs(Device *device, Random *random,
     }
     conv_workspace_release(&workspace);
     return worst;
+}
+
+static double check_conv_restricted(Device *device, Random *random) {
+    return check_convs(device, random, try_restricted);
 }
 
 static double check_conv_forward(Device *device, Random *random) {
@@ -226,6 +253,7 @@ static double check_adam(Device *device, Random *random) {
 
 const KernelCheck nn_checks[] = {
     {"convolution", check_conv_forward, 5e-5, true},
+    {"convolution of an annulus", check_conv_restricted, 5e-5, false},
     {"convolution gradients", check_conv_backward, 5e-5, true},
     {"modulation and its gradients", check_modulate, 1e-5, false},
     {"Adam", check_adam, 5e-5, false},

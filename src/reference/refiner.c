@@ -1,6 +1,7 @@
 #include "reference/refiner.h"
 
 #include "cl/view/refiner.h"
+#include "reference/disarray.h"
 
 #include <math.h>
 
@@ -8,22 +9,24 @@ static float *block_pixel(Field blocks, int x, int y) {
     return field_at(blocks, x / 2, y / 2) + 4 * (y % 2 * 2 + x % 2);
 }
 
-static float deviation_of_4x4(Field window, int left, int top) {
-    double variance = 0;
+static void limit_block(Field window, int left, int top, float contrast, float onset, float *limits) {
+    float range = 0;
     for (int channel = RED; channel <= BLUE; channel++) {
-        double mean = 0;
+        float low = INFINITY;
+        float high = -INFINITY;
         for (int i = 0; i < 16; i++) {
-            double value = field_at(window, left + i % 4, top + i / 4)[channel];
-            mean += value / 16;
-            variance += value * value / 16;
+            low = fminf(low, field_at(window, left + i % 4, top + i / 4)[channel]);
+            high = fmaxf(high, field_at(window, left + i % 4, top + i / 4)[channel]);
         }
-        variance -= mean * mean;
+        limits[LIMIT_LOW + channel] = low;
+        limits[LIMIT_HIGH + channel] = high;
+        range += (high - low) / 3;
     }
-    return (float)sqrt(fmax(0, variance / 3));
+    limits[LIMIT_GAIN] = onset * fminf(contrast, REFINER_MAX_GAIN_RANGES * range);
 }
 
 void reference_blocks(Field shuffled, const ReferenceTexture *texture, const Ring *ring, Field blocks,
-                      Field gains) {
+                      Field limits) {
     for (int y = 0; y < shuffled.height; y++)
         for (int x = 0; x < shuffled.width; x++) {
             int middle_x = x | 1;
@@ -40,22 +43,22 @@ void reference_blocks(Field shuffled, const ReferenceTexture *texture, const Rin
                 seams += (field_at(shuffled, x + side, y)[3] != pixel[3]) +
                          (field_at(shuffled, x, y + side)[3] != pixel[3]);
             input[3] = (float)seams / 2;
-            *field_at(gains, x / 2, y / 2) =
-                fminf(contrast,
-                      REFINER_MAX_GAIN_CONTRASTS * deviation_of_4x4(shuffled, middle_x - 2, middle_y - 2)) *
-                reference_ramp(reference_eccentricity(ring, (float)middle_x, (float)middle_y), 0,
-                               REFINER_ONSET_PX);
+            float eccentricity = reference_eccentricity(ring, (float)middle_x, (float)middle_y);
+            limit_block(shuffled, middle_x - 2, middle_y - 2, contrast,
+                        reference_ramp(eccentricity, 0, REFINER_ONSET_PX), field_at(limits, x / 2, y / 2));
         }
 }
 
-void reference_apply(Field shuffled, Field changes, Field gains, Field refined) {
+void reference_apply(Field shuffled, Field changes, Field limits, Field refined) {
     for (int y = 0; y < shuffled.height; y++)
         for (int x = 0; x < shuffled.width; x++)
-            for (int channel = RED; channel <= BLUE; channel++)
+            for (int channel = RED; channel <= BLUE; channel++) {
+                const float *limit = field_at(limits, x / 2, y / 2);
+                float value = field_at(shuffled, x, y)[channel] +
+                              limit[LIMIT_GAIN] * block_pixel(changes, x, y)[channel];
                 field_at(refined, x, y)[channel] =
-                    reference_ramp(field_at(shuffled, x, y)[channel] +
-                                       *field_at(gains, x / 2, y / 2) * block_pixel(changes, x, y)[channel],
-                                   0, 1);
+                    fminf(fmaxf(value, limit[LIMIT_LOW + channel]), limit[LIMIT_HIGH + channel]);
+            }
 }
 
 static Sample deficit(Sample wanted, Sample got) {
@@ -84,7 +87,9 @@ Sample reference_summary(const ReferenceTexture *wanted, const ReferenceTexture 
     float sigma =
         eccentricity * (wide ? SUMMARY_WIDE_SIGMA_ECCENTRICITIES : SUMMARY_NEAR_SIGMA_ECCENTRICITIES);
     Sample here = reference_texture_around(got, x, y, sigma);
-    Sample summary = deficit(reference_texture_around(wanted, x, y, sigma), here);
+    float source_x = wide ? x : x + reference_warp_shift(ring, (int)x, 0);
+    float source_y = wide ? y : y + reference_warp_shift(ring, (int)y, 1);
+    Sample summary = deficit(reference_texture_around(wanted, source_x, source_y, sigma), here);
     if (!wide) {
         float contrast = sqrtf(reference_variance(here));
         summary.at[RED_BLUE] = 4 * eccentricity / RING_END_PX - 2;

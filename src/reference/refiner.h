@@ -4,10 +4,13 @@
 
 #include "reference/texture.h"
 
+/* The channels of a block's limits. */
+enum { LIMIT_LOW, LIMIT_GAIN = 3, LIMIT_HIGH, LIMIT_CHANNELS = 8 };
+
 /* Both fill fields that the caller made. */
 void reference_blocks(Field shuffled, const ReferenceTexture *texture, const Ring *ring, Field blocks,
-                      Field gains);
-void reference_apply(Field shuffled, Field changes, Field gains, Field refined);
+                      Field limits);
+void reference_apply(Field shuffled, Field changes, Field limits, Field refined);
 
 /* One half of the summary: the near one, or the wide one. */
 Sample reference_summary(const ReferenceTexture *wanted, const ReferenceTexture *got, const Ring *ring,

@@ -37,6 +37,10 @@ static Gradients gradients(Field window, int left, int top, int side, const floa
     return mean;
 }
 
+static float corner_energy(const float *m) {
+    return (m[XX] + m[YY] - hypotf(m[XX] - m[YY], 2 * m[XY])) / 2;
+}
+
 static void describe_cell(Field window, int left, int top, float *cell) {
     static const float grey[3] = {1 / 3.0F, 1 / 3.0F, 1 / 3.0F};
     static const float opponents[2][3] = {{0.5F, 0, -0.5F}, {1 / 3.0F, -2 / 3.0F, 1 / 3.0F}};
@@ -58,8 +62,7 @@ static void describe_cell(Field window, int left, int top, float *cell) {
         Gradients colour = gradients(window, left - 1, top - 1, 2, opponents[i]);
         cell[RED_BLUE + i] = colour.moments[XX] + colour.moments[YY];
     }
-    const float *m = coarse.moments;
-    cell[CORNER] = (m[XX] + m[YY] - hypotf(m[XX] - m[YY], 2 * m[XY])) / 2;
+    cell[CORNER] = corner_energy(fine.moments) + corner_energy(coarse.moments);
 }
 
 ReferenceTexture reference_texture(Device *device, Field window) {

@@ -1,7 +1,9 @@
 #include "models/refiner.h"
+#include "reference/acuity.h"
 #include "reference/disarray.h"
 #include "reference/refiner.h"
 #include "reference/view_checks.h"
+#include "vision/acuity.h"
 #include "vision/rings.h"
 
 #include <math.h>
@@ -12,19 +14,21 @@ typedef struct {
     Ring ring;
     Buffer buffer;
     Refiner refiner;
-    Field window, shuffled, gains;
+    Field window, shuffled, limits;
     ReferenceTexture texture, shuffled_texture;
 } Scene;
 
-/* A blank strip, a straight edge and speckle of growing contrast, so that every rule of the disarray acts. */
+/* A blank strip, a straight edge, a line and speckle of growing contrast, so that every rule of the disarray
+ * acts. */
 static Field draw_window(Device *device, Random *random, const Ring *ring) {
     Field window = field_create(device, ring->width, ring->height, 4);
     for (int y = 0; window.values && y < window.height; y++)
         for (int x = 0; x < window.width; x++) {
-            float speckle = 0.25F * reference_ramp((float)x, 40, 90);
+            // With none at all, the root of a variance would magnify its rounding.
+            float speckle = 0.004F + (y >= 40 && y < 50 ? 0 : 0.25F * reference_ramp((float)x, 40, 90));
             for (int channel = RED; channel <= BLUE; channel++)
                 field_at(window, x, y)[channel] =
-                    (x + y / 4 < 30 ? 0.9F : 0.4F) + speckle * random_between(random, -1, 1);
+                    (x + y / 4 < 30 || y == 45 ? 0.9F : 0.4F) + speckle * random_between(random, -1, 1);
         }
     return window;
 }
@@ -45,9 +49,13 @@ static Field read_guide(Device *device, const Scene *scene) {
 
 static void scene_open(Device *device, Random *random, Scene *scene) {
     Ring *ring = &scene->ring;
-    *scene = (Scene){.ring = {.left = 32, .top = 16, .fovea = 24, .octave = 1}};
+    *scene = (Scene){.ring = {.left = 32, .top = 16, .fovea = 24}};
+    ring->octave = random_below(random, 3);
     ring->width = ring->real_width = 136 + RING_SIZE_STEP_PX * random_below(random, 4);
     ring->height = ring->real_height = 72 + RING_SIZE_STEP_PX * random_below(random, 4);
+    ring->picture_width = ring->left + ring->width;
+    ring->picture_height = 2 * ring->height;
+    ring->pixels_per_degree = random_between(random, 20, 200);
     ring->gaze_x = random_between(random, -250, 20);
     ring->gaze_y = random_between(random, 0, 70);
     ring->seed = (unsigned)random_bits(random);
@@ -62,7 +70,7 @@ static void scene_open(Device *device, Random *random, Scene *scene) {
         return;
     refiner_forward(device, &scene->refiner, ring, &scene->buffer, NETWORK_TRAINING);
     scene->shuffled = read_window(device, scene, &scene->refiner.disarray.shuffled);
-    scene->gains = read_blocks(device, scene, &scene->refiner.gains, 1);
+    scene->limits = read_blocks(device, scene, &scene->refiner.limits, LIMIT_CHANNELS);
     scene->texture = reference_texture(device, scene->window);
     scene->shuffled_texture = reference_texture(device, scene->shuffled);
 }
@@ -75,7 +83,7 @@ static double with_scene(Device *device, Random *random, double (*check)(Device 
     refiner_close(&scene.refiner);
     free(scene.window.values);
     free(scene.shuffled.values);
-    free(scene.gains.values);
+    free(scene.limits.values);
     reference_texture_free(&scene.texture);
     reference_texture_free(&scene.shuffled_texture);
     return error;
@@ -119,10 +127,20 @@ static double guide_error(Device *device, Scene *scene) {
                             reference_guide(device, &scene->texture, &scene->ring));
 }
 
+static double cells_error(Device *device, Scene *scene) {
+    Field guide = read_guide(device, scene);
+    Field expected =
+        reference_mix_cells(device, scene->window, scene->texture.levels[0], guide, &scene->ring);
+    free(guide.values);
+    return share_unequal_and_free(read_window(device, scene, &scene->refiner.disarray.mixed), expected);
+}
+
 static double paint_error(Device *device, Scene *scene) {
     Field guide = read_guide(device, scene);
-    Field expected = reference_paint(device, scene->window, guide, &scene->ring);
+    Field mixed = read_window(device, scene, &scene->refiner.disarray.mixed);
+    Field expected = reference_paint(device, mixed, &scene->texture, guide, &scene->ring);
     free(guide.values);
+    free(mixed.values);
     return share_unequal_and_free(read_window(device, scene, &scene->refiner.disarray.painted), expected);
 }
 
@@ -134,14 +152,14 @@ static double warp_error(Device *device, Scene *scene) {
 }
 
 static double blocks_error(Device *device, Scene *scene) {
-    Field blocks = field_create(device, scene->gains.width, scene->gains.height, REFINER_BLOCK_CHANNELS);
-    Field gains = field_create(device, scene->gains.width, scene->gains.height, 1);
+    Field blocks = field_create(device, scene->limits.width, scene->limits.height, REFINER_BLOCK_CHANNELS);
+    Field limits = field_create(device, scene->limits.width, scene->limits.height, LIMIT_CHANNELS);
     if (device_ok(device))
-        reference_blocks(scene->shuffled, &scene->shuffled_texture, &scene->ring, blocks, gains);
+        reference_blocks(scene->shuffled, &scene->shuffled_texture, &scene->ring, blocks, limits);
     return fmax(compare_and_free(read_blocks(device, scene, network_input(scene->refiner.network, 0),
                                              REFINER_BLOCK_CHANNELS),
                                  blocks),
-                compare_and_free(read_blocks(device, scene, &scene->refiner.gains, 1), gains));
+                compare_and_free(read_blocks(device, scene, &scene->refiner.limits, LIMIT_CHANNELS), limits));
 }
 
 static double summary_error(Device *device, Scene *scene) {
@@ -162,20 +180,33 @@ static double apply_error(Device *device, Scene *scene) {
         read_blocks(device, scene, network_output(scene->refiner.network), REFINER_BLOCK_CHANNELS);
     Field expected = field_create(device, scene->ring.width, scene->ring.height, 4);
     if (device_ok(device))
-        reference_apply(scene->shuffled, changes, scene->gains, expected);
+        reference_apply(scene->shuffled, changes, scene->limits, expected);
     free(changes.values);
     return compare_and_free(read_window(device, scene, &scene->refiner.refined), expected);
 }
 
+static double acuity_error(Device *device, Scene *scene) {
+    // Some channels go to the ends of their range, where blurred colour no longer fits.
+    for (size_t i = 0; i < field_count(scene->window); i++)
+        scene->window.values[i] = reference_ramp(scene->window.values[i], 0.35F, 0.55F);
+    buffer_write(device, &scene->buffer, scene->window.values, ring_window_bytes(&scene->ring));
+    acuity_blur(device, &scene->ring, &scene->buffer, &scene->refiner.refined);
+    Field actual = read_window(device, scene, &scene->buffer);
+    for (size_t i = BLUE + 1; actual.values && i < field_count(actual); i += 4)
+        actual.values[i] = 0;
+    return compare_and_free(actual, reference_acuity(device, scene->window, &scene->ring));
+}
+
 static double weighted_result(const Scene *scene, Field changes, Field refined) {
-    reference_apply(scene->shuffled, changes, scene->gains, refined);
+    reference_apply(scene->shuffled, changes, scene->limits, refined);
     double sum = 0;
     for (size_t i = 0; i < field_count(refined); i++)
         sum += (double)refined.values[i] * scene->window.values[i];
     return sum;
 }
 
-/* By finite differences, with the window standing in for the loss's gradient. */
+/* By finite differences, with the window standing in for the loss's gradient. The limits are opened, since
+ * the gradient is let through them on purpose. */
 static double apply_gradient_error(Device *device, Scene *scene) {
     enum { PROBES = 24 };
     const float step = 0.01F;
@@ -183,6 +214,11 @@ static double apply_gradient_error(Device *device, Scene *scene) {
     Field changes =
         read_blocks(device, scene, network_output(scene->refiner.network), REFINER_BLOCK_CHANNELS);
     Field refined = field_create(device, scene->ring.width, scene->ring.height, 4);
+    for (size_t i = 0; i < field_count(scene->limits); i++)
+        if (i % LIMIT_CHANNELS != LIMIT_GAIN)
+            scene->limits.values[i] = i % LIMIT_CHANNELS < LIMIT_HIGH ? -INFINITY : INFINITY;
+    buffer_write(device, &scene->refiner.limits, scene->limits.values,
+                 field_count(scene->limits) * sizeof(float));
     refiner_backward(device, &scene->refiner, &scene->ring, &scene->buffer, weight);
     Field gradient = read_blocks(device, scene, &scene->refiner.change_gradient, REFINER_BLOCK_CHANNELS);
     float actual[PROBES] = {NAN};
@@ -206,21 +242,25 @@ static double apply_gradient_error(Device *device, Scene *scene) {
     }
 DEFINE_CHECK(texture)
 DEFINE_CHECK(guide)
+DEFINE_CHECK(cells)
 DEFINE_CHECK(paint)
 DEFINE_CHECK(warp)
 DEFINE_CHECK(blocks)
 DEFINE_CHECK(summary)
 DEFINE_CHECK(apply)
+DEFINE_CHECK(acuity)
 DEFINE_CHECK(apply_gradient)
 
 const KernelCheck window_checks[] = {
     {"texture map", check_texture, 1e-4, false},
     {"disarray guide", check_guide, 2e-3, false},
+    {"disarray cells", check_cells, 0.01, false},
     {"disarray patches", check_paint, 0.02, false},
     {"disarray warp", check_warp, 1e-3, false},
     {"refiner blocks", check_blocks, 2e-3, false},
     {"refiner summary", check_summary, 5e-3, false},
     {"refiner output", check_apply, 1e-5, false},
     {"refiner gradient", check_apply_gradient, 2e-3, false},
+    {"acuity", check_acuity, 1e-3, false},
     {0},
 };

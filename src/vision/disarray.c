@@ -38,6 +38,8 @@ PatchLattice disarray_lattice(const Ring *ring, int size) {
     float radius = is_uniform ? INFINITY
                               : distance_at_eccentricity(eccentricity * half_step, ring->fovea) +
                                     1.5F * (float)lattice.pitch;
+    if (radius < ring_inner_px(ring))
+        return (PatchLattice){0};
     lattice.outer = effective_eccentricity(radius, ring->fovea);
     cover(ring->gaze_x, radius, ring->left, ring->real_width, lattice.pitch, &lattice.first_column,
           &lattice.columns);
@@ -46,31 +48,48 @@ PatchLattice disarray_lattice(const Ring *ring, int size) {
     return lattice;
 }
 
-void disarray_shuffle(Device *device, Disarray *disarray, const Ring *ring, const Buffer *window) {
-    texture_describe(device, &disarray->texture, ring, window);
-    const TextureLayout *layout = &disarray->texture.layout;
-    buffer_reserve(device, &disarray->guide, (size_t)layout->start[1] * GUIDE_CHANNELS * sizeof(float));
-    LAUNCH(device, "view/disarray_guide", grid_2d(layout->columns[0], layout->rows[0]),
-           MEMORY(&disarray->texture.cells), STRUCT(*layout), MEMORY(&disarray->guide), STRUCT(*ring));
+static void paint(Device *device, Disarray *disarray, const Ring *ring, const Buffer *window) {
+    const TextureMap *map = &disarray->texture;
+    Grid cells = grid_2d(map->layout.columns[0], map->layout.rows[0]);
+    buffer_reserve(device, &disarray->guide, (size_t)map->layout.start[1] * GUIDE_CHANNELS * sizeof(float));
+    LAUNCH(device, "view/disarray_guide", cells, MEMORY(&map->cells), STRUCT(map->layout),
+           MEMORY(&disarray->guide), STRUCT(*ring));
     stopwatch_lap(device, "guide");
 
-    buffer_copy(device, &disarray->painted, window, ring_window_bytes(ring));
+    buffer_reserve(device, &disarray->mixed, ring_window_bytes(ring));
+    buffer_reserve(device, &disarray->painted, ring_window_bytes(ring));
+    LAUNCH(device, "view/disarray_cells", cells, MEMORY(window), MEMORY(&map->cells), STRUCT(map->layout),
+           MEMORY(&disarray->guide), MEMORY(&disarray->mixed), MEMORY(&disarray->painted), STRUCT(*ring));
     for (int size = 0; size < PATCH_SIZES; size++) {
         PatchLattice lattice = disarray_lattice(ring, size);
-        LAUNCH(device, "view/disarray_paint", grid_2d(lattice.columns, lattice.rows), MEMORY(window),
-               MEMORY(&disarray->guide), MEMORY(&disarray->painted), STRUCT(*ring), STRUCT(lattice));
+        LAUNCH(device, "view/disarray_paint", grid_2d(lattice.columns, lattice.rows),
+               MEMORY(&disarray->mixed), MEMORY(&map->cells), STRUCT(map->layout), MEMORY(&disarray->guide),
+               MEMORY(&disarray->painted), STRUCT(*ring), STRUCT(lattice));
     }
     stopwatch_lap(device, "patches");
+}
 
+static void warp(Device *device, Disarray *disarray, const Ring *ring) {
+    size_t lines = (size_t)ring->width + (size_t)ring->height;
+    buffer_reserve(device, &disarray->warp, lines * sizeof(WarpLine));
     buffer_reserve(device, &disarray->shuffled, ring_window_bytes(ring));
-    LAUNCH(device, "view/disarray_warp", grid_2d(ring->width / WARP_RUN_PX, ring->height),
-           MEMORY(&disarray->painted), MEMORY(&disarray->shuffled), STRUCT(*ring));
+    LAUNCH(device, "view/warp_plan", grid_linear(lines), MEMORY(&disarray->warp), STRUCT(*ring));
+    LAUNCH(device, "view/disarray_warp", grid_2d(ring->width / QUAD_PX, ring->height),
+           MEMORY(&disarray->painted), MEMORY(&disarray->warp), MEMORY(&disarray->shuffled), STRUCT(*ring));
     stopwatch_lap(device, "warp");
+}
+
+void disarray_shuffle(Device *device, Disarray *disarray, const Ring *ring, const Buffer *window) {
+    texture_describe(device, &disarray->texture, ring, window);
+    paint(device, disarray, ring, window);
+    warp(device, disarray, ring);
 }
 
 void disarray_release(Disarray *disarray) {
     buffer_release(&disarray->texture.cells);
     buffer_release(&disarray->guide);
+    buffer_release(&disarray->mixed);
     buffer_release(&disarray->painted);
+    buffer_release(&disarray->warp);
     buffer_release(&disarray->shuffled);
 }

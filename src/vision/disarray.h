@@ -1,4 +1,5 @@
-/* Loses position as crowding does: patches trade places with look-alikes, then the whole is gently warped. */
+/* Loses position as crowding does: cells of small print, then patches, give way to look-alikes, and the whole
+ * is gently warped. */
 #ifndef SIDEEYE_VISION_DISARRAY_H
 #define SIDEEYE_VISION_DISARRAY_H
 
@@ -10,8 +11,10 @@ enum { PATCH_SIZES = 9 };
 /* All zeros is a valid start. */
 typedef struct {
     TextureMap texture; /* of the window as it came */
-    Buffer guide, painted;
-    Buffer shuffled; /* the result; a pixel's fourth value changes at each seam */
+    Buffer guide;
+    Buffer mixed, painted; /* after the cells, and after the patches */
+    Buffer warp;           /* a WarpLine for each column, then each row */
+    Buffer shuffled;       /* the result; a pixel's fourth value changes at each seam */
 } Disarray;
 
 void disarray_release(Disarray *disarray);

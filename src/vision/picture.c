@@ -1,5 +1,7 @@
 #include "vision/picture.h"
 
+#include "base/numbers.h"
+#include "cl/view/geometry.h"
 #include "device/launch.h"
 
 #include <math.h>
@@ -11,7 +13,7 @@ static size_t picture_bytes(const Picture *picture) {
 void picture_resize(Device *device, Picture *picture, int width, int height) {
     picture->width = width;
     picture->height = height;
-    // Kernels load four bytes for each pixel of three.
+    // Kernels load one byte more than their pixels have.
     buffer_reserve(device, &picture->pixels, picture_bytes(picture) + 1);
 }
 
@@ -26,8 +28,8 @@ void picture_download(Device *device, const Picture *picture, uint8_t *pixels) {
 
 void picture_halve(Device *device, const Picture *from, Picture *to) {
     picture_resize(device, to, (from->width + 1) / 2, (from->height + 1) / 2);
-    LAUNCH(device, "view/picture_halve", grid_2d(to->width, to->height), MEMORY(&from->pixels),
-           MEMORY(&to->pixels), INT(from->width), INT(from->height));
+    LAUNCH(device, "view/picture_halve", grid_2d(divide_up(to->width, QUAD_PX), to->height),
+           MEMORY(&from->pixels), MEMORY(&to->pixels), INT(from->width), INT(from->height));
 }
 
 double picture_farthest_px(const Picture *picture, const SideeyeView *view) {

@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "device/launch.h"
 #include "device/stopwatch.h"
+#include "viewing/view.h"
 
 #include <math.h>
 
@@ -17,16 +18,26 @@ float distance_at_eccentricity(float eccentricity, float fovea) {
     return fmaxf(eccentricity, within_rim);
 }
 
+float ring_inner_px(const Ring *ring) {
+    return ring->octave ? distance_at_eccentricity(RING_SWITCH_START_PX / 2, ring->fovea) - MARGIN_PX : 0;
+}
+
+float ring_outer_px(const Ring *ring) {
+    return distance_at_eccentricity(RING_END_PX, ring->fovea) + MARGIN_PX;
+}
+
 Ring ring_plan(const Picture *picture, const SideeyeView *view, int octave) {
     double x = ldexp(view->x, -octave);
     double y = ldexp(view->y, -octave);
     Random random = random_stream(view->seed, 0);
-    Ring ring = {.fovea = (float)ldexp(view->fovea_px, -octave),
+    Ring ring = {.picture_width = picture->width,
+                 .picture_height = picture->height,
+                 .fovea = (float)ldexp(view->fovea_px, -octave),
+                 .pixels_per_degree = (float)ldexp(view_pixels_per_degree(view), -octave),
                  .uniform = (float)view->uniform_px,
                  .octave = octave,
                  .seed = (unsigned)random_bits(&random)};
-    double radius =
-        ring.uniform > 0 ? INFINITY : distance_at_eccentricity(RING_END_PX, ring.fovea) + MARGIN_PX;
+    double radius = ring.uniform > 0 ? INFINITY : ring_outer_px(&ring);
     double gap_x = fmax(0, fmax(-x, x - picture->width));
     double gap_y = fmax(0, fmax(-y, y - picture->height));
     if (hypot(gap_x, gap_y) < radius - 1) {
@@ -68,8 +79,8 @@ static void render_ring(Device *device, Rings *rings, const Picture *picture, co
     stopwatch_lap(device, "rings");
     const Buffer *seen = render(device, model, ring, &rings->window);
     picture_resize(device, result, ring->real_width, ring->real_height);
-    LAUNCH(device, "view/ring_pack", grid_2d(ring->real_width, ring->real_height), MEMORY(seen),
-           MEMORY(&result->pixels), STRUCT(*ring));
+    LAUNCH(device, "view/ring_pack", grid_2d(divide_up(ring->real_width, QUAD_PX), ring->real_height),
+           MEMORY(seen), MEMORY(&result->pixels), STRUCT(*ring));
 }
 
 void rings_render(Device *device, Rings *rings, const Picture *picture, const SideeyeView *view,
@@ -95,9 +106,10 @@ void rings_render(Device *device, Rings *rings, const Picture *picture, const Si
             picture_halve(device, &rings->own, &rings->own_halved);
         }
         picture_resize(device, composed, level->width, level->height);
-        LAUNCH(device, "view/ring_compose", grid_2d(level->width / 2 + 1, level->height / 2 + 1),
+        LAUNCH(device, "view/ring_compose", grid_2d(level->width / QUAD_PX + 1, level->height / 2 + 1),
                MEMORY(ring.width ? &rings->own.pixels : NULL), MEMORY(&rings->own_halved.pixels),
-               MEMORY(outer), MEMORY(&composed->pixels), INT(level->width), INT(level->height), STRUCT(ring));
+               MEMORY(outer), MEMORY(&composed->pixels), INT(level->width), INT(level->height), STRUCT(ring),
+               INT(!rings->avoids_halos));
         stopwatch_lap(device, "rings");
         outer = &composed->pixels;
     }

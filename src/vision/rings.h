@@ -17,6 +17,7 @@ typedef const Buffer *RingModel(Device *device, void *model, const Ring *ring, c
 
 /* All zeros is a valid start. */
 typedef struct {
+    bool avoids_halos; /* enlarges without overshooting at edges */
     Picture halved[MAX_RINGS - 1], composed[MAX_RINGS - 1];
     Buffer window;
     Picture own, own_halved;
@@ -32,6 +33,10 @@ void rings_render(Device *device, Rings *rings, const Picture *picture, const Si
 Ring ring_plan(const Picture *picture, const SideeyeView *view, int octave);
 void ring_crop(Device *device, const Picture *picture, const Ring *ring, Buffer *window);
 size_t ring_window_bytes(const Ring *ring);
+
+/* The distances from the gaze between which a ring is seen, with a margin of context either side. */
+float ring_inner_px(const Ring *ring);
+float ring_outer_px(const Ring *ring);
 
 /* The inverse of effective_eccentricity. */
 float distance_at_eccentricity(float eccentricity, float fovea);
