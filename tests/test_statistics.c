@@ -121,7 +121,7 @@ static float error_of_mark(Extent size, Pooling pooling, int left) {
 /* The gaze is on the left edge, and only the right half of the picture has windows. */
 START_TEST(a_mark_at_one_edge_is_not_seen_at_the_other) {
     Extent size = {256, 64};
-    Pooling pooling = {0, 32, 220, 0.5F, 0, 0};
+    Pooling pooling = {.gaze_y = 32, .first_ring_px = 220, .rate = 0.5F};
     ck_assert_float_lt(error_of_mark(size, pooling, 0), 1e-3F * error_of_mark(size, pooling, size.width - 4));
 }
 
@@ -178,11 +178,11 @@ START_TEST(windows_grow_with_eccentricity_and_cover_the_periphery_evenly) {
 }
 
 START_TEST(bad_plans_and_calls_out_of_order_are_refused) {
-    static const Pooling bad[] = {{NAN, 0, 50, 0.5F, 0, 0},
-                                  {0, 0, 0, 0.5F, 0, 0},
-                                  {0, 0, 50, 0, 0, 0},
-                                  {0, 0, 50, NAN, 0, 0},
-                                  {0, 0, 50, 0.5F, -1, 0}};
+    static const Pooling bad[] = {{.gaze_x = NAN, .first_ring_px = 50, .rate = 0.5F},
+                                  {.rate = 0.5F},
+                                  {.first_ring_px = 50},
+                                  {.first_ring_px = 50, .rate = NAN},
+                                  {.first_ring_px = 50, .rate = 0.5F, .uniform_px = -1}};
     Statistics *statistics = statistics_create(device());
     Buffer empty = {0};
     for (int i = 0; i < COUNT_OF(bad); i++) {
