@@ -242,7 +242,7 @@ static void assert_refused(const char *name, SideeyeStatus status, const char *w
 }
 
 START_TEST(what_is_not_an_fgn_is_refused) {
-    assert_refused("fgn", SIDEEYE_ERROR_ARGUMENT, "weights file");
+    assert_refused("fgn", SIDEEYE_ERROR_FILE, "beside the library"); // which a test program is not
     Weights weights = sample_weights(&SAMPLE_ARCHITECTURE, 0);
     ck_assert(!weights_write(scratch_path("other"), &weights, WEIGHTS_F32, NULL));
     assert_refused(scratch_path("other"), SIDEEYE_ERROR_FORMAT, "\"sample\"");

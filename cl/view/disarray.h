@@ -26,9 +26,9 @@
 
 /* A mark with more corners than a letter crowds itself, however narrow it is. Nearer than WORD_FULL_PX it
  * takes more of them. */
-#define WORD_FEW_CORNERS 1.45F
-#define WORD_MANY_CORNERS 1.95F
-#define WORD_FULL_PX 280.0F
+#define WORD_FEW_CORNERS 2.6F
+#define WORD_MANY_CORNERS 3.3F
+#define WORD_FULL_PX 185.0F
 
 /* A sparse thing of mostly upright edges is one standing figure, and stays. */
 #define FIGURE_SIGMA_ECCENTRICITIES 0.15F
@@ -52,8 +52,8 @@ typedef enum { LINE_NONE, LINE_EDGE, LINE_HAIR, LINE_LONG } LineKind;
 /* Small print is mixed a cell of the texture map at a time. */
 #define CELL_ONSET_PX 140.0F /* of eccentricity */
 #define CELL_FULL_PX 175.0F
-#define CELL_CORNERS_FEW 0.75F
-#define CELL_CORNERS_MANY 1.05F
+#define CELL_CORNERS_FEW 1.0F
+#define CELL_CORNERS_MANY 1.3F
 #define CELL_STREAK_OCTAVE 2
 #define CELL_STREAK_GAIN 2.5F
 #define CELL_REACH 3
@@ -78,7 +78,7 @@ typedef enum { LINE_NONE, LINE_EDGE, LINE_HAIR, LINE_LONG } LineKind;
 #define MATCH_PROBE_PITCHES 0.4F
 #define MATCH_CONTRAST_WEIGHT 1.5F /* relative to one colour channel */
 #define MATCH_EDGE_WEIGHT 0.65F
-#define MATCH_TOLERANCE_CONTRASTS 1.06F
+#define MATCH_TOLERANCE_CONTRASTS 0.85F
 #define MATCH_CONTRAST_RATIO 1.5F
 #define MATCH_COLOUR_CONTRASTS 0.8F
 

@@ -2,7 +2,7 @@
 #ifndef SIDEEYE_VIEWING_VIEW_H
 #define SIDEEYE_VIEWING_VIEW_H
 
-#include "sideeye.h"
+#include "vision/scale.h"
 
 #include <math.h>
 
@@ -22,10 +22,6 @@ typedef struct {
     double distance_px;
     Direction right, down, ahead;
 } Eye;
-
-static inline double view_pixels_per_degree(const SideeyeView *view) {
-    return view->pixels_per_degree > 0 ? view->pixels_per_degree : SIDEEYE_PAPER_PIXELS_PER_DEGREE;
-}
 
 static inline double view_density(const SideeyeView *view) {
     return view->density > 0 ? view->density : 1;

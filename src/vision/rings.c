@@ -4,7 +4,7 @@
 #include "base/random.h"
 #include "device/launch.h"
 #include "device/stopwatch.h"
-#include "viewing/view.h"
+#include "vision/scale.h"
 
 #include <math.h>
 

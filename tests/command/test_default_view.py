@@ -145,6 +145,21 @@ def test_text_gets_no_more_legible_farther_out(viewer, text, scale, colour, back
     assert (scores <= np.maximum(np.minimum.accumulate(scores) + 0.05, 0.55)).all()
 
 
+def test_the_papers_demonstration_keeps_the_lone_letter_and_not_the_crowded_one(viewer):
+    whole = np.asarray(Image.open(ROOT / "docs/images/crowding.png").convert("RGB"))
+
+    def matches(centre):
+        part = whole[120 - Y : 120 + Y, centre - X : centre + X].copy()
+        letter = ink(part)[Y - 14 : Y + 14, X - 14 : X + 14]
+        for seed in SEEDS:
+            seen = ink(glance(viewer, part, (X + 360 - centre, Y), seed))[Y - 22 : Y + 22, X - 22 : X + 22]
+            places = np.lib.stride_tricks.sliding_window_view(seen, letter.shape).reshape(-1, letter.size)
+            yield np.corrcoef(letter.ravel(), places)[0, 1:].max()
+
+    assert min(matches(120)) > 0.8
+    assert max(matches(600)) < 0.7
+
+
 @pytest.mark.parametrize("colour", [(30, 30, 30), (240, 240, 240)])
 def test_a_logo_has_no_halo(viewer, colour):
     def draw(canvas):

@@ -89,7 +89,7 @@ def symbols(library, kind):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_every_model_runs(prefix, model):
-    arguments = [make_picture("a.png", 32, 24), "-o", "b.png", "--fovea", "2", "--model", model]
+    arguments = [make_picture("a.png", 32, 24), "-o", "b.png", "--at", "-150,12", "--model", model]
     output_of(prefix / "bin/sideeye-cl", "foveate", *arguments, *MODELS[model])
     assert (pixels("b.png") != pixels("a.png")).any()
 

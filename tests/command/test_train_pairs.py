@@ -146,4 +146,4 @@ def test_the_shipped_network_is_found_by_name_and_jumbles_far_text_at_its_contra
     before, after = np.asarray(picture), pixels("far.png")
     assert after.mean() == pytest.approx(before.mean(), rel=0.05)
     assert after.std() > 0.5 * before.std()
-    assert np.corrcoef(before.ravel(), after.ravel())[0, 1] < 0.6
+    assert np.corrcoef(before.ravel(), after.ravel())[0, 1] < 0.7

@@ -63,8 +63,8 @@ static double uniform_side_px(const Pooling *pooling) {
     double side = M_SQRT1_2 * pooling->rate * pooling->uniform_px;
     const Stretch *stretch = &pooling->stretch;
     if (stretch->start_px > 0 && pooling->uniform_px > stretch->start_px)
-        side *= pow(stretch->width,
-                    fmin(1, log(pooling->uniform_px / stretch->start_px) / log(UNIFORM_STRETCH_SPAN)));
+        side *= pow(stretch->width, fmin(1, log((double)(pooling->uniform_px / stretch->start_px)) /
+                                                log(UNIFORM_STRETCH_SPAN)));
     return fmax(LEAST_UNIFORM_SIDE_PX, side);
 }
 
