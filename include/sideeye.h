@@ -378,7 +378,7 @@ SIDEEYE_API SideeyeFindings sideeye_survey_findings(const SideeyeSurvey *survey,
 #define SIDEEYE_MAX_POOLING_RATE 2.0
 
 typedef struct {
-    int iterations;      /* at full resolution; the coarser stages take more, in proportion */
+    int iterations;      /* each stage of a synthesis takes steps in proportion */
     double pooling_rate; /* a pooling window's radial length over its eccentricity */
     /* Called after every iteration, with the share of the picture's work that is done. False ends
      * sideeye_foveate with SIDEEYE_STOPPED and leaves the glance as it was. May be NULL. */

@@ -1,5 +1,5 @@
 /* How much shape and position survive from a picture, in a ring around the fixation. It shares no code with
- * the models, nor with the statistics that they are fitted to. */
+ * the models, nor with their statistics. */
 #ifndef SIDEEYE_EVAL_SURVIVAL_H
 #define SIDEEYE_EVAL_SURVIVAL_H
 
