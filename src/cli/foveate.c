@@ -103,7 +103,7 @@ static Exit run(char **arguments) {
          "one eccentricity everywhere, in 1x pixels, with no fixation or fovea", .low = 1,
          .high = SIDEEYE_MAX_UNIFORM_PX},
         watched(&watches.iterations, (Option){"iterations", "N", &integer_value, &recipe.synthesis.iterations,
-                                              "ttm: steps of descent at full resolution", .low = 1,
+                                              "ttm: more takes longer and recovers more", .low = 1,
                                               .high = SIDEEYE_MAX_ITERATIONS}),
         watched(&watches.pooling_rate,
                 (Option){"pooling-rate", "RATE", &number_value, &recipe.synthesis.pooling_rate,
