@@ -1,21 +1,8 @@
 /* Between a picture and what its model sees. Pictures are three bytes a pixel, with one spare byte at the
  * end; colours are in levels, and their fourth value means nothing. */
 
-/* A CPU driver may turn the built-in min and max into calls. */
-#define LEAST(a, b) ((a) < (b) ? (a) : (b))
-#define MOST(a, b) ((a) > (b) ? (a) : (b))
-#define BETWEEN(value, low, high) LEAST(MOST(value, low), high)
-
 static inline float4 load_pixel(global const uchar *picture, int index) {
     return convert_float4(vload4(0, picture + 3 * index));
-}
-
-static inline void store_pixel(global uchar *picture, int index, float4 levels) {
-    int4 rounded = convert_int4(levels + 0.5f);
-    rounded = BETWEEN(rounded, (int4)0, (int4)255);
-    picture[3 * index] = rounded.x;
-    picture[3 * index + 1] = rounded.y;
-    picture[3 * index + 2] = rounded.z;
 }
 
 /* A work-item has RUN_PX neighbours in a row, and finds their places and weights together. Each pixel alone
@@ -34,7 +21,7 @@ typedef struct {
 } Taps;
 
 static inline void find_taps(float8 place, int side, Taps *taps) {
-    place = BETWEEN(place - 0.5f, (float8)0, (float8)(side - 1));
+    place = WITHIN(place - 0.5f, (float8)0, (float8)(side - 1));
     int8 first = convert_int8(place);
     float8 t = place - convert_float8(first);
     vstore8(first, 0, taps->first);
@@ -49,7 +36,7 @@ static inline uchar16 load_run(global const uchar *row, int width, int left) {
     if (left >= 0 && left + 5 < width)
         return vload16(0, row + 3 * left);
     int4 x = left + (int4)(0, 1, 2, 3);
-    x = 3 * BETWEEN(x, (int4)0, (int4)(width - 1));
+    x = 3 * WITHIN(x, (int4)0, (int4)(width - 1));
     return (uchar16)(vload3(0, row + x.s0), vload3(0, row + x.s1), vload3(0, row + x.s2),
                      vload3(0, row + x.s3), (uchar4)0);
 }
@@ -59,18 +46,18 @@ static inline __attribute__((always_inline)) float4 colour_at(global const uchar
                                                               const Taps *across, const Taps *down, int i) {
     int width = mesh->other_width, last = mesh->other_height - 1, left = across->first[i] - 1,
         top = down->first[i];
-    uchar16 a = load_run(picture + 3 * width * MOST(top - 1, 0), width, left);
+    uchar16 a = load_run(picture + 3 * width * GREATER(top - 1, 0), width, left);
     uchar16 b = load_run(picture + 3 * width * top, width, left);
-    uchar16 c = load_run(picture + 3 * width * LEAST(top + 1, last), width, left);
-    uchar16 d = load_run(picture + 3 * width * LEAST(top + 2, last), width, left);
+    uchar16 c = load_run(picture + 3 * width * LESSER(top + 1, last), width, left);
+    uchar16 d = load_run(picture + 3 * width * LESSER(top + 2, last), width, left);
     float16 run = (convert_float16(a) * down->weights[0][i] + convert_float16(b) * down->weights[1][i]) +
                   (convert_float16(c) * down->weights[2][i] + convert_float16(d) * down->weights[3][i]);
     float4 colour = (run.s0123 * across->weights[0][i] + run.s3456 * across->weights[1][i]) +
                     (run.s6789 * across->weights[2][i] + run.s9abc * across->weights[3][i]);
-    uchar16 low = LEAST(b, c), high = MOST(b, c);
-    float4 least = convert_float4(LEAST(low.s3456, low.s6789)),
-           most = convert_float4(MOST(high.s3456, high.s6789));
-    return BETWEEN(colour, least, most);
+    uchar16 low = LESSER(b, c), high = GREATER(b, c);
+    float4 least = convert_float4(LESSER(low.s3456, low.s6789)),
+           most = convert_float4(GREATER(high.s3456, high.s6789));
+    return WITHIN(colour, least, most);
 }
 
 /* Where a run of pixels lies in the other picture: their centres, and the sides of one of them. */
@@ -92,7 +79,7 @@ static inline Footprint footprint_of(global const float2 *nodes, const Mesh *mes
 
 static inline int taps_along(float2 side) {
     float taps = sqrt(side.x * side.x + side.y * side.y) + 0.5f;
-    return (int)BETWEEN(taps, 1.0f, MAX_TAPS);
+    return (int)WITHIN(taps, 1.0f, MAX_TAPS);
 }
 
 /* Each pixel is the mean of the `density` by `density` that it covers. */
@@ -101,20 +88,20 @@ kernel void shrink(global const uchar *picture, global uchar *twin, int width, i
     int x = get_global_id(0), y = get_global_id(1);
     if (x >= twin_width || y >= twin_height)
         return;
-    float left = LEAST(x * density, width - 1.0f), right = LEAST((x + 1) * density, (float)width);
-    float top = LEAST(y * density, height - 1.0f), bottom = LEAST((y + 1) * density, (float)height);
+    float left = LESSER(x * density, width - 1.0f), right = LESSER((x + 1) * density, (float)width);
+    float top = LESSER(y * density, height - 1.0f), bottom = LESSER((y + 1) * density, (float)height);
     float4 sum = 0;
     for (int row = (int)top; row < bottom; row++)
         for (int column = (int)left; column < right; column++)
             sum += load_pixel(picture, row * width + column) *
-                   ((LEAST(column + 1.0f, right) - MOST((float)column, left)) *
-                    (LEAST(row + 1.0f, bottom) - MOST((float)row, top)));
-    store_pixel(twin, y * twin_width + x, sum / ((right - left) * (bottom - top)));
+                   ((LESSER(column + 1.0f, right) - GREATER((float)column, left)) *
+                    (LESSER(row + 1.0f, bottom) - GREATER((float)row, top)));
+    picture_store(twin, y * twin_width + x, sum / ((right - left) * (bottom - top)));
 }
 
 /* Each pixel is the mean of its footprint in the picture. For a run outside the picture one tap is enough. */
 kernel void project(global const uchar *picture, global const float2 *nodes, global uchar *field, Mesh mesh) {
-    int run = get_global_id(0), y = get_global_id(1), count = LEAST(RUN_PX, mesh.width - run * RUN_PX);
+    int run = get_global_id(0), y = get_global_id(1), count = LESSER(RUN_PX, mesh.width - run * RUN_PX);
     if (count <= 0 || y >= mesh.height)
         return;
     Footprint foot = footprint_of(nodes, &mesh, run, y);
@@ -135,7 +122,7 @@ kernel void project(global const uchar *picture, global const float2 *nodes, glo
         }
     float share = 1.0f / (columns * rows);
     for (int i = 0; i < count; i++)
-        store_pixel(field, y * mesh.width + run * RUN_PX + i, sums[i] * share);
+        picture_store(field, y * mesh.width + run * RUN_PX + i, sums[i] * share);
 }
 
 /* Adds what the model's input lacked of the picture's own colour, unless the model has changed the place. */
@@ -144,14 +131,14 @@ static inline float4 with_detail(float4 own, float4 before, float4 after, float 
     float kept = 1 - sqrt((change.x + change.y + change.z) / 3) / DETAIL_GONE_LEVELS;
     return beyond <= FOVEA_MARGIN_PX
                ? own
-               : after + (own - before) * (MOST(kept, 0.0f) * (1 - beyond / DETAIL_FADE_PX));
+               : after + (own - before) * (GREATER(kept, 0.0f) * (1 - beyond / DETAIL_FADE_PX));
 }
 
 /* The model turned `shown` into `seen`. Maps that back onto the picture. A negative `fovea` is none. */
 kernel void restore(global const uchar *picture, global const uchar *shown, global const uchar *seen,
                     global const float2 *nodes, global uchar *glance, Mesh mesh, float gaze_x, float gaze_y,
                     float fovea) {
-    int run = get_global_id(0), y = get_global_id(1), count = LEAST(RUN_PX, mesh.width - run * RUN_PX);
+    int run = get_global_id(0), y = get_global_id(1), count = LESSER(RUN_PX, mesh.width - run * RUN_PX);
     if (count <= 0 || y >= mesh.height)
         return;
     Places at = footprint_of(nodes, &mesh, run, y).centres;
@@ -165,6 +152,6 @@ kernel void restore(global const uchar *picture, global const uchar *shown, glob
         if (fovea >= 0 && beyond[i] < DETAIL_FADE_PX)
             colour = with_detail(load_pixel(picture, index), colour_at(shown, &mesh, &across, &down, i),
                                  colour, beyond[i]);
-        store_pixel(glance, index, colour);
+        picture_store(glance, index, colour);
     }
 }

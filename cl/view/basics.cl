@@ -1,11 +1,7 @@
 /* Helpers for the kernels that follow. A picture is three bytes a pixel, with one spare byte at its end;
  * a window is one float4 a pixel, with colour in [0, 1]. */
 
-/* A CPU driver may turn the built-in min, max and floor into calls. These stay single instructions. */
-#define LESSER(a, b) ((a) < (b) ? (a) : (b))
-#define GREATER(a, b) ((a) > (b) ? (a) : (b))
-#define WITHIN(value, low, high) LESSER(GREATER(value, low), high)
-
+/* A CPU driver may turn the built-in floor into a call. */
 static inline int floor_int(float value) {
     int truncated = (int)value;
     return truncated - (value < truncated);
@@ -65,14 +61,6 @@ static inline float8 signed_noise(uint8 bits) {
 static inline float eccentricity_at(const Ring *ring, float x, float y) {
     float dx = x - ring->gaze_x, dy = y - ring->gaze_y;
     return ring->uniform > 0 ? ring->uniform : effective_eccentricity(sqrt(dx * dx + dy * dy), ring->fovea);
-}
-
-static inline void picture_store(global uchar *picture, int index, float4 levels) {
-    int4 rounded = convert_int4(levels + 0.5f);
-    rounded = WITHIN(rounded, (int4)0, (int4)255);
-    picture[3 * index] = rounded.x;
-    picture[3 * index + 1] = rounded.y;
-    picture[3 * index + 2] = rounded.z;
 }
 
 static inline float4 window_at(global const float4 *window, const Ring *ring, int x, int y) {
