@@ -64,6 +64,8 @@ static SideeyeStatus open_model(Batch *batch, Member *device, SideeyeError *erro
 static Member *take_device(Batch *batch, Members *tried) {
     for (;;) {
         Member *device = pool_take(&batch->pool, tried);
+        if (!device && pool_is_spent(&batch->pool))
+            stop(batch, EXIT_FAILED);
         SideeyeError error = {.status = SIDEEYE_OK};
         if (!device || (!batch->fatal && (device->model || !open_model(batch, device, &error))))
             return device;
@@ -73,8 +75,7 @@ static Member *take_device(Batch *batch, Members *tried) {
             pool_return(&batch->pool, device, false);
             return NULL;
         }
-        if (!pool_retire(&batch->pool, device, &error))
-            stop(batch, EXIT_FAILED);
+        pool_retire(&batch->pool, device, &error);
     }
 }
 
@@ -107,8 +108,8 @@ static bool compute_on_any(Batch *batch, Task *task) {
         status = compute(batch, device->model, task, &error);
         if (status != SIDEEYE_ERROR_DEVICE)
             pool_return(&batch->pool, device, task->output.pixels);
-        else if (!pool_retire(&batch->pool, device, &error))
-            stop(batch, EXIT_FAILED);
+        else
+            pool_retire(&batch->pool, device, &error);
         if (status == SIDEEYE_OK)
             return true;
         if (status != SIDEEYE_ERROR_DEVICE && status != SIDEEYE_ERROR_MEMORY)

@@ -40,18 +40,23 @@ static bool is_any_left(const Pool *pool, Members tried) {
     return false;
 }
 
-bool pool_retire(Pool *pool, Member *member, const SideeyeError *error) {
+bool pool_is_spent(Pool *pool) {
+    pthread_mutex_lock(&pool->lock);
+    bool is_spent = !is_any_left(pool, 0);
+    pthread_mutex_unlock(&pool->lock);
+    return is_spent;
+}
+
+void pool_retire(Pool *pool, Member *member, const SideeyeError *error) {
     pthread_mutex_lock(&pool->lock);
     member->state = MEMBER_RETIRED;
-    bool goes_on = is_any_left(pool, 0);
     if (pool->count == 1)
         report_error(error);
     else
-        report("device %d failed%s: %s", member->number, goes_on ? ", and the others take over" : "",
-               error->message);
+        report("device %d failed%s: %s", member->number,
+               is_any_left(pool, 0) ? ", and the others take over" : "", error->message);
     pthread_cond_broadcast(&pool->changed);
     pthread_mutex_unlock(&pool->lock);
-    return goes_on;
 }
 
 static void warn_if_unlike(const Pool *pool) {
@@ -75,11 +80,11 @@ Exit pool_open(Pool *pool, SideeyeSettings settings) {
         SideeyeStatus status = sideeye_open(&settings, &member->context, &error);
         if (status == SIDEEYE_ERROR_ARGUMENT)
             return report_error(&error);
-        if (status && !pool_retire(pool, member, &error))
-            return EXIT_FAILED;
+        if (status)
+            pool_retire(pool, member, &error);
     }
     warn_if_unlike(pool);
-    return EXIT_DONE;
+    return pool_is_spent(pool) ? EXIT_FAILED : EXIT_DONE;
 }
 
 void pool_start(Pool *pool) {

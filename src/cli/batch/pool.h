@@ -41,8 +41,11 @@ void pool_close(Pool *pool);
 Member *pool_take(Pool *pool, Members *tried);
 void pool_return(Pool *pool, Member *member, bool made_a_picture);
 
-/* Takes a device that has failed out of use, and reports it. Returns false if it was the last. */
-bool pool_retire(Pool *pool, Member *member, const SideeyeError *error);
+/* Takes a device that has failed out of use, and reports it. */
+void pool_retire(Pool *pool, Member *member, const SideeyeError *error);
+
+/* Whether every device has failed. */
+bool pool_is_spent(Pool *pool);
 
 /* Each device's share, if there are several. */
 void pool_summarise(const Pool *pool);
