@@ -102,7 +102,7 @@ kernel void shrink(global const uchar *picture, global uchar *twin, int width, i
 /* Each pixel is the mean of its footprint in the picture. For a run outside the picture one tap is enough. */
 kernel void project(global const uchar *picture, global const float2 *nodes, global uchar *field, Mesh mesh) {
     int run = get_global_id(0), y = get_global_id(1), count = LESSER(RUN_PX, mesh.width - run * RUN_PX);
-    if (count <= 0 || y >= mesh.height)
+    if (run * RUN_PX >= mesh.width || y >= mesh.height)
         return;
     Footprint foot = footprint_of(nodes, &mesh, run, y);
     Places at = foot.centres;
@@ -139,7 +139,7 @@ kernel void restore(global const uchar *picture, global const uchar *shown, glob
                     global const float2 *nodes, global uchar *glance, Mesh mesh, float gaze_x, float gaze_y,
                     float fovea) {
     int run = get_global_id(0), y = get_global_id(1), count = LESSER(RUN_PX, mesh.width - run * RUN_PX);
-    if (count <= 0 || y >= mesh.height)
+    if (run * RUN_PX >= mesh.width || y >= mesh.height)
         return;
     Places at = footprint_of(nodes, &mesh, run, y).centres;
     Taps across, down;

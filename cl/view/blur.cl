@@ -35,7 +35,7 @@ static inline float16 row_values(global const uchar *picture, int width, int hei
 kernel void blur_axis(global const uchar *from, global uchar *to, int width, int height, float gaze_x,
                       float gaze_y, float fovea, float slope, int step_x, int step_y) {
     int first = 16 * get_global_id(0), y = get_global_id(1), count = LESSER(3 * width - first, 16);
-    if (count <= 0 || y >= height)
+    if (first >= 3 * width || y >= height)
         return;
     int16 x = (first + (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)) / 3;
     float16 dx = convert_float16(LESSER(x, (int16)(width - 1))) + 0.5f - gaze_x;
