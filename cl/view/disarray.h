@@ -49,6 +49,18 @@ typedef enum { LINE_NONE, LINE_EDGE, LINE_HAIR, LINE_LONG } LineKind;
 #define LINE_ENERGY_RATIO 1.5F /* from one cell to the next */
 #define LINE_CORNER_ENERGY_RATIO 6.0F
 
+/* A letter or icon with blank space all round it stays whole, unless it is as intricate as a block of print.
+ */
+#define MARK_ENERGY_FLOOR 1e-3F      /* above the ringing of a JPEG */
+#define MARK_LARGEST_PX 64           /* in the picture, so that no mark first qualifies in an outer ring */
+#define MARK_LAST_OCTAVE 1           /* beyond it, cells are too coarse to tell a letter from a word */
+#define MARK_MOST_STRETCH 0.5F       /* of its edges' scatter: 0 for a round mark, 1 for a line */
+#define MARK_CELL_SCATTER (1 / 6.0F) /* within one cell, on both axes */
+#define MARK_MOST_CORNERS(octave) ((octave) ? 1.6F : 2.8F) /* outer rings blur some away */
+#define MARK_ZONE_ECCENTRICITIES 0.2F
+#define MARK_ZONE_LEVEL 1
+#define MARK_LEAST_SHARE 0.7F /* of the edge energy in its zone */
+
 /* Small print is mixed a cell of the texture map at a time. */
 #define CELL_ONSET_PX 140.0F /* of eccentricity */
 #define CELL_FULL_PX 175.0F

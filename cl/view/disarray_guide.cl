@@ -2,69 +2,8 @@
  *
  *     s012  colour                      s3   contrast
  *     s45   doubled angle of the gradients, with their coherence as its length
- *     s6    strength of the gradients   s7   the kind of horizontal or vertical line that it lies on
+ *     s6    strength of the gradients   s7   the kind of anchor that it lies on
  */
-
-static inline float floored_contrast(float16 texture) {
-    return sqrt(texture_variance(texture) + GUIDE_CONTRAST_FLOOR * GUIDE_CONTRAST_FLOOR);
-}
-
-/* The doubled angle, then the energy. At the coarse scale alone, small text would pass for a contour. */
-static inline float3 orientation_of(float16 texture) {
-    float3 tensor = texture.s456 + texture.s89a;
-    float energy = tensor.x + tensor.y + GUIDE_ENERGY_FLOOR;
-    return (float3)((tensor.x - tensor.y) / energy, 2 * tensor.z / energy, energy);
-}
-
-/* About how many corners there are in a sum of cells. The texture map counts each at two scales. */
-static inline float corner_count(float16 texture) {
-    // Mean energy over mean magnitude is the height of the edges, however much blank space lies between them.
-    float edge = orientation_of(texture).z / (texture.s7 + texture.sb + GUIDE_ENERGY_FLOOR);
-    return texture.sf / (2 * edge * edge);
-}
-
-/* A cell's fine gradient energy along a line that runs by `step`, and across it. */
-static inline float2 line_energy(global const float16 *map, const TextureLayout *layout, int2 cell,
-                                 int2 step) {
-    float2 energy = map[WITHIN(cell.y, 0, layout->rows[0] - 1) * layout->columns[0] +
-                        WITHIN(cell.x, 0, layout->columns[0] - 1)]
-                        .s45;
-    return step.x ? energy : energy.yx;
-}
-
-/* For how many cells an even edge or line runs on from this one, which may be its corner. */
-static inline int line_run(global const float16 *map, const TextureLayout *layout, int2 cell, int2 step,
-                           int enough) {
-    float last = line_energy(map, layout, cell, step).y, ratio = LINE_CORNER_ENERGY_RATIO;
-    int run = 0;
-    for (; run < enough; run++, ratio = LINE_ENERGY_RATIO) {
-        float2 next = line_energy(map, layout, cell + (run + 1) * step, step);
-        if (next.y < LINE_ENERGY_FLOOR || next.x > LINE_STRAY_ENERGY * next.y || next.y > ratio * last ||
-            last > ratio * next.y)
-            break;
-        last = next.y;
-    }
-    return run;
-}
-
-/* A line is longer than the strokes of letters that are crowded here. A hairline is seldom a letter's, and
- * may be shorter. */
-static inline LineKind line_kind(global const float16 *map, const TextureLayout *layout, int2 cell,
-                                 float eccentricity, float least_px) {
-    float16 own = map[cell.y * layout->columns[0] + cell.x];
-    float length = GREATER(LINE_LENGTH_ECCENTRICITIES * eccentricity, least_px);
-    bool is_hair = own.s4 + own.s5 > own.s8 + own.s9;
-    int shortest = (is_hair ? least_px : length) / TEXTURE_CELL_PX;
-    int enough = GREATER(LINE_LONG_ECCENTRICITIES * eccentricity, least_px) / TEXTURE_CELL_PX, longest = 0;
-#pragma unroll
-    for (int axis = 0; axis < 2; axis++) {
-        int2 step = (int2)(1 - axis, axis);
-        int run = line_run(map, layout, cell, step, enough);
-        run += line_run(map, layout, cell, -step, enough - run);
-        longest = GREATER(longest, run);
-    }
-    return longest == enough ? LINE_LONG : longest < shortest ? LINE_NONE : is_hair ? LINE_HAIR : LINE_EDGE;
-}
 
 kernel void disarray_guide(global const float16 *map, TextureLayout layout, global float8 *guide, Ring ring) {
     int column = get_global_id(0), row = get_global_id(1);
@@ -77,8 +16,7 @@ kernel void disarray_guide(global const float16 *map, TextureLayout layout, glob
     float3 orientation = orientation_of(near);
     guide[row * layout.columns[0] + column] =
         (float8)(near.s012, floored_contrast(near), orientation.xy, sqrt(orientation.z),
-                 (float)line_kind(map, &layout, (int2)(column, row), eccentricity,
-                                  LINE_SHORTEST_PX(ring.octave)));
+                 (float)anchor_kind(map, &layout, &ring, (int2)(column, row), eccentricity));
 }
 
 static inline bool is_line(global const float8 *guide, const Ring *ring, int2 cell, LineKind least) {

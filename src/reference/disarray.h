@@ -2,6 +2,7 @@
 #ifndef SIDEEYE_REFERENCE_DISARRAY_H
 #define SIDEEYE_REFERENCE_DISARRAY_H
 
+#include "cl/view/disarray.h"
 #include "reference/texture.h"
 
 /* The guide's channels after the colour. */
@@ -10,6 +11,10 @@ enum { CONTRAST = BLUE + 1, COS_TWICE, SIN_TWICE, STRENGTH, ON_LINE };
 /* Of some pooled texture: the guide's channels but the last, and the corners that a cell of it holds. */
 Sample reference_look(Sample texture);
 float reference_corners(Sample texture);
+
+/* The guide's last channel, for the cell (x, y). */
+LineKind reference_anchor(const ReferenceTexture *texture, const Ring *ring, int x, int y,
+                          float eccentricity);
 
 /* Each returns a new field. */
 Field reference_guide(Device *device, const ReferenceTexture *texture, const Ring *ring);

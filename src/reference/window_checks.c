@@ -20,7 +20,7 @@ typedef struct {
 
 /* A blank strip, a straight edge, a line and speckle of growing contrast, so that every rule of the disarray
  * acts. */
-static Field draw_window(Device *device, Random *random, const Ring *ring) {
+static Field draw_clutter(Device *device, Random *random, const Ring *ring) {
     Field window = field_create(device, ring->width, ring->height, 4);
     for (int y = 0; window.values && y < window.height; y++)
         for (int x = 0; x < window.width; x++) {
@@ -32,6 +32,24 @@ static Field draw_window(Device *device, Random *random, const Ring *ring) {
         }
     return window;
 }
+
+/* Marks of many shapes on faint speckle, some of them lone. */
+static Field draw_marks(Device *device, Random *random, const Ring *ring) {
+    enum { MARKS = 6, LONGEST_PX = 24 };
+    Field window = field_create(device, ring->width, ring->height, 4);
+    for (size_t i = 0; i < field_count(window); i++)
+        window.values[i] = i % 4 > BLUE ? 0 : random_between(random, 0.4F, 0.41F);
+    for (int mark = 0; window.values && mark < MARKS; mark++) {
+        int left = random_below(random, window.width);
+        int top = random_below(random, window.height);
+        int width = 1 + random_below(random, LONGEST_PX);
+        for (int i = width * (1 + random_below(random, LONGEST_PX)); i-- > 0;)
+            field_at(window, left + i % width, top + i / width)[GREEN] += mark % 3 || i % 5 ? 0.5F : 0;
+    }
+    return window;
+}
+
+typedef Field Draw(Device *device, Random *random, const Ring *ring);
 
 static Field read_window(Device *device, const Scene *scene, const Buffer *buffer) {
     return field_read(device, buffer, scene->ring.width, scene->ring.height, 4);
@@ -47,7 +65,7 @@ static Field read_guide(Device *device, const Scene *scene) {
     return field_read(device, &scene->refiner.disarray.guide, cells.width, cells.height, GUIDE_CHANNELS);
 }
 
-static void scene_open(Device *device, Random *random, Scene *scene) {
+static void scene_open(Device *device, Random *random, Draw *draw, Scene *scene) {
     Ring *ring = &scene->ring;
     *scene = (Scene){.ring = {.left = 32, .top = 16, .fovea = 24}};
     ring->octave = random_below(random, 3);
@@ -60,7 +78,7 @@ static void scene_open(Device *device, Random *random, Scene *scene) {
     ring->gaze_y = random_between(random, 0, 70);
     ring->seed = (unsigned)random_bits(random);
     ring->uniform = random_below(random, 3) ? 0 : random_between(random, 60, 200);
-    scene->window = draw_window(device, random, ring);
+    scene->window = draw(device, random, ring);
     buffer_write(device, &scene->buffer, scene->window.values, ring_window_bytes(ring));
     Weights weights = {0};
     if (device_ok(device) && !refiner_create_weights(random_bits(random), &weights, &device->error))
@@ -75,9 +93,9 @@ static void scene_open(Device *device, Random *random, Scene *scene) {
     scene->shuffled_texture = reference_texture(device, scene->shuffled);
 }
 
-static double with_scene(Device *device, Random *random, double (*check)(Device *, Scene *)) {
+static double with_scene(Device *device, Random *random, Draw *draw, double (*check)(Device *, Scene *)) {
     Scene scene;
-    scene_open(device, random, &scene);
+    scene_open(device, random, draw, &scene);
     double error = device_ok(device) ? check(device, &scene) : INFINITY;
     buffer_release(&scene.buffer);
     refiner_close(&scene.refiner);
@@ -238,7 +256,7 @@ static double apply_gradient_error(Device *device, Scene *scene) {
 
 #define DEFINE_CHECK(name)                                                                                   \
     static double check_##name(Device *device, Random *random) {                                             \
-        return with_scene(device, random, name##_error);                                                     \
+        return with_scene(device, random, draw_clutter, name##_error);                                       \
     }
 DEFINE_CHECK(texture)
 DEFINE_CHECK(guide)
@@ -251,16 +269,15 @@ DEFINE_CHECK(apply)
 DEFINE_CHECK(acuity)
 DEFINE_CHECK(apply_gradient)
 
+static double check_marks(Device *device, Random *random) {
+    return with_scene(device, random, draw_marks, guide_error);
+}
+
 const KernelCheck window_checks[] = {
-    {"texture map", check_texture, 1e-4, false},
-    {"disarray guide", check_guide, 2e-3, false},
-    {"disarray cells", check_cells, 0.01, false},
-    {"disarray patches", check_paint, 0.02, false},
-    {"disarray warp", check_warp, 1e-3, false},
-    {"refiner blocks", check_blocks, 2e-3, false},
-    {"refiner summary", check_summary, 5e-3, false},
-    {"refiner output", check_apply, 1e-5, false},
-    {"refiner gradient", check_apply_gradient, 2e-3, false},
-    {"acuity", check_acuity, 1e-3, false},
-    {0},
+    {"texture map", check_texture, 1e-4, false},    {"disarray guide", check_guide, 2e-3, false},
+    {"disarray marks", check_marks, 2e-3, false},   {"disarray cells", check_cells, 0.01, false},
+    {"disarray patches", check_paint, 0.02, false}, {"disarray warp", check_warp, 1e-3, false},
+    {"refiner blocks", check_blocks, 2e-3, false},  {"refiner summary", check_summary, 5e-3, false},
+    {"refiner output", check_apply, 1e-5, false},   {"refiner gradient", check_apply_gradient, 2e-3, false},
+    {"acuity", check_acuity, 1e-3, false},          {0},
 };

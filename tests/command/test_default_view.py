@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from glances import ECCENTRICITIES, LUMA, SEEDS, drawn, glance, glances_at, grown, ink, open_viewer, pieces
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 from support import ROOT
 
 SIZE = WIDTH, HEIGHT = 208, 176
@@ -145,16 +145,36 @@ def test_text_gets_no_more_legible_farther_out(viewer, text, scale, colour, back
     assert (scores <= np.maximum(np.minimum.accumulate(scores) + 0.05, 0.55)).all()
 
 
+def best_match(seen, mark, reach):
+    """The best correlation with the middle of `mark`, shifted by up to `reach` px."""
+    wanted = ink(mark)[Y - 14 : Y + 14, X - 14 : X + 14]
+    near = ink(seen)[Y - 14 - reach : Y + 14 + reach, X - 14 - reach : X + 14 + reach]
+    places = np.lib.stride_tricks.sliding_window_view(near, wanted.shape).reshape(-1, wanted.size)
+    places = places - places.mean(axis=1, keepdims=True)
+    lengths = np.linalg.norm(places, axis=1) * np.linalg.norm(wanted - wanted.mean())
+    return (places @ wanted.ravel() / (lengths + 1)).max()
+
+
+@pytest.mark.parametrize("symbol", "B8\u2709\u263a\u26a0")
+def test_a_lone_letter_or_icon_stays_whole(viewer, symbol):
+    face = ImageFont.truetype("DejaVuSans.ttf", 30)
+    mark = drawn(SIZE, "white", lambda canvas: canvas.text((X, Y), symbol, "black", face, anchor="mm"))
+
+    def softened(picture):  # the acuity blur alone would cost thin strokes their match
+        return np.asarray(Image.fromarray(picture).filter(ImageFilter.GaussianBlur(1)))
+
+    for eccentricity in (150, 210, 600):
+        for seen in glances_at(viewer, mark, eccentricity):
+            assert best_match(softened(seen), softened(mark), 18) > 0.77
+
+
 def test_the_papers_demonstration_keeps_the_lone_letter_and_not_the_crowded_one(viewer):
     whole = np.asarray(Image.open(ROOT / "docs/images/crowding.png").convert("RGB"))
 
     def matches(centre):
         part = whole[120 - Y : 120 + Y, centre - X : centre + X].copy()
-        letter = ink(part)[Y - 14 : Y + 14, X - 14 : X + 14]
         for seed in SEEDS:
-            seen = ink(glance(viewer, part, (X + 360 - centre, Y), seed))[Y - 22 : Y + 22, X - 22 : X + 22]
-            places = np.lib.stride_tricks.sliding_window_view(seen, letter.shape).reshape(-1, letter.size)
-            yield np.corrcoef(letter.ravel(), places)[0, 1:].max()
+            yield best_match(glance(viewer, part, (X + 360 - centre, Y), seed), part, 8)
 
     assert min(matches(120)) > 0.8
     assert max(matches(600)) < 0.7
