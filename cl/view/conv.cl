@@ -82,6 +82,32 @@ static void conv_skip(const ConvPass *pass, int2 corner, int2 size, global float
                 store_channels(0, output + conv_out_pixel(pass, x, y) * channels + c, channels - c);
 }
 
+/* The epilogue for `count` results along a row from (x, y), where `count` is a constant. The usual case is
+ * tested once for all of them. */
+INLINED void conv_finish_row(const ConvPass *pass, const float16 *sums, int count, int x, int y, int out,
+                             const global float *parameters, const global float *addend,
+                             global float *output) {
+    long channels = pass->filter.out_channels;
+    if (x + count > pass->columns || out + CHANNEL_BLOCK > channels || pass->mask.used ||
+        pass->activation == ACTIVATION_TANH) {
+        float16 spilled[CONV_SUMS];
+#pragma unroll
+        for (int i = 0; i < count; i++)
+            spilled[i] = sums[i];
+#pragma nounroll
+        for (int i = 0; i < count && x + i < pass->columns; i++)
+            conv_finish(pass, spilled[i], x + i, y, out, parameters, addend, output);
+        return;
+    }
+    long index = conv_out_pixel(pass, x, y) * channels + out;
+    float slope = pass->activation == ACTIVATION_LEAKY ? LEAKY_SLOPE : 1;
+#pragma unroll
+    for (int i = 0; i < count; i++, index += pass->out_step * channels) {
+        float16 sum = addend ? sums[i] + load_channels(addend + index, CHANNEL_BLOCK) : sums[i];
+        store_channels(GREATER(sum, sum * slope), output + index, CHANNEL_BLOCK);
+    }
+}
+
 /* CONV_SUMS results along a row from (x, y), for one block of output channels. */
 INLINED void conv_sum_tile(const ConvPass *pass, const global float *input, const global float16 *weights,
                            const global float *zeros, int x, int y, float16 *results) {
@@ -132,9 +158,7 @@ kernel void conv_direct(ConvPass pass, const global float *input, const global f
         for (int x = start; x < end; x += CONV_SUMS) {
             float16 sums[CONV_SUMS];
             conv_sum_tile(&pass, input, (const global float16 *)weights, zeros, x, y, sums);
-#pragma nounroll
-            for (int i = 0; i < CONV_SUMS && x + i < end; i++)
-                conv_finish(&pass, sums[i], x + i, y, out, parameters, addend, output);
+            conv_finish_row(&pass, sums, CONV_SUMS, x, y, out, parameters, addend, output);
         }
     }
 }

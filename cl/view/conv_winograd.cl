@@ -90,10 +90,26 @@ INLINED void winograd_transform_input(const ConvPass *pass, const global float *
         winograd_input_line(columns[x], to + x * CONV_SUMS, WINOGRAD_SPAN * CONV_SUMS);
 }
 
+/* The rows of a tensor under a work-item's tiles. They are fetched a piece at each point, behind the
+ * products. */
+typedef struct {
+    const global float *tensor;
+    int first, pitch, rows;
+    int piece; /* in floats */
+} WinogradFetch;
+
+INLINED void winograd_fetch(WinogradFetch fetch, int point) {
+    int row = point / WINOGRAD_SPAN, piece = point % WINOGRAD_SPAN;
+    if (row < fetch.rows)
+        fetch_early(fetch.tensor, fetch.first + row * fetch.pitch + piece * fetch.piece, fetch.piece);
+}
+
 INLINED void winograd_multiply(const WinogradBlock *inputs, int blocks, const global float16 *weights,
-                               WinogradBlock products) {
+                               WinogradBlock products, WinogradFetch input, WinogradFetch output) {
 #pragma nounroll
     for (int point = 0; point < WINOGRAD_POINTS; point++) {
+        winograd_fetch(input, point);
+        winograd_fetch(output, point);
         float16 sums[CONV_SUMS];
 #pragma unroll
         for (int i = 0; i < CONV_SUMS; i++)
@@ -124,10 +140,9 @@ INLINED void winograd_finish(const ConvPass *pass, const float16 *products, floa
 #pragma nounroll
     for (int y = 0; y < WINOGRAD_SIDE && corner.y + y < pass->rows; y++) {
         float16 sums[WINOGRAD_SIDE];
+        rows[y][1] += bias; // the only point that every result takes whole
         winograd_output_line(rows[y], 1, sums, 1);
-#pragma nounroll
-        for (int x = 0; x < WINOGRAD_SIDE && corner.x + x < pass->columns; x++)
-            conv_finish(pass, sums[x] + bias, corner.x + x, corner.y + y, out, parameters, addend, output);
+        conv_finish_row(pass, sums, WINOGRAD_SIDE, corner.x, corner.y + y, out, parameters, addend, output);
     }
 }
 
@@ -156,10 +171,19 @@ kernel void conv_winograd(ConvPass pass, const global float *restrict input,
         for (int block = 0; block < blocks; block++)
             winograd_transform_input(&pass, input + block * CHANNEL_BLOCK, corners[i], &inputs[block][0][i]);
     ConvFilter layout = winograd_layout(pass.filter);
-    for (int out = 0; out < pass.filter.out_channels; out += CHANNEL_BLOCK) {
+    int in_channels = pass.filter.in_channels, out_channels = pass.filter.out_channels;
+    int width = CONV_SUMS * WINOGRAD_SIDE, piece = width / WINOGRAD_SPAN;
+    int2 next = corners[0] + (int2)(pass.left + width + WINOGRAD_TAPS - 1, pass.top);
+    WinogradFetch next_input = {input, (next.y * pass.in_width + next.x) * in_channels,
+                                pass.in_width * in_channels, 0, piece * in_channels};
+    WinogradFetch own_output = {output, conv_out_pixel(&pass, corners[0].x, corners[0].y) * out_channels,
+                                pass.out_pitch * out_channels, 0, piece * out_channels};
+    for (int out = 0; out < out_channels; out += CHANNEL_BLOCK) {
+        own_output.rows = out == 0 ? WINOGRAD_SIDE : 0;
+        next_input.rows = out + CHANNEL_BLOCK >= out_channels ? WINOGRAD_SPAN : 0;
         const global float16 *weights =
             (const global float16 *)(packed + conv_packed_index(&layout, CHANNEL_BLOCK, 0, out));
-        winograd_multiply(inputs, blocks, weights, products);
+        winograd_multiply(inputs, blocks, weights, products, next_input, own_output);
 #pragma nounroll
         for (int i = 0; i < CONV_SUMS; i++)
             winograd_finish(&pass, &products[0][i], weights[conv_depth(&layout)], corners[i], out, parameters,
