@@ -1,5 +1,6 @@
 """Any weights file as a network in PyTorch and in ONNX Runtime, in float32 throughout."""
 
+import itertools
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -57,7 +58,7 @@ def torch_layer(layer: Layer, values: dict[str, Any]) -> Any:
     if layer["op"] == "modulate":
         control = functional.interpolate(values[layer["control"]], scale_factor=2, mode="bilinear")
         gain, offset = control.chunk(2, dim=1)
-        return torch.addcmul(offset, source, gain.add_(1))
+        return torch.addcmul(offset, source, gain + 1 if gain.requires_grad else gain.add_(1))
     before, after = padding(layer)
     if after > before:
         source = functional.pad(source, (0, after - before) * 2)
@@ -70,24 +71,45 @@ def torch_layer(layer: Layer, values: dict[str, Any]) -> Any:
     return result.tanh_() if layer.get("activation") == "tanh" else result
 
 
+def torch_network(weights: Weights, values: dict[str, Any]) -> Any:
+    """`values` has the parameters and inputs, and gains each layer's result."""
+    for layer in weights.layers:
+        values[layer["name"]] = torch_layer(layer, values)
+    return values[weights.layers[-1]["name"]]
+
+
+def planar(array: Array) -> Array:
+    """From rows, columns, channels to a batch of one."""
+    return np.ascontiguousarray(array.transpose(2, 0, 1)[None])
+
+
+def arrange(array: Array, channels_last: bool) -> Any:
+    layout = torch.channels_last if channels_last and array.ndim == 4 else torch.contiguous_format
+    return torch.from_numpy(array).clone(memory_format=layout)
+
+
+def torch_name(device: str, channels_last: bool) -> str:
+    return f"PyTorch, {device}, {'channels last' if channels_last else 'contiguous'}"
+
+
+def torch_setups(threads: int) -> Iterator[tuple[str, bool]]:
+    """Each device, in both memory formats."""
+    torch.set_num_threads(threads)
+    torch.backends.cudnn.benchmark = True
+    torch.backends.cudnn.allow_tf32 = False
+    return itertools.product(["cpu"] + ["cuda"] * torch.cuda.is_available(), (False, True))
+
+
 def torch_peer(weights: Weights, inputs: dict[str, Array], device: str, channels_last: bool) -> Peer:
-    layout = torch.channels_last if channels_last else torch.contiguous_format
-
-    def arrange(array: Array) -> Any:
-        tensor = torch.from_numpy(array)
-        return tensor.clone(memory_format=layout) if tensor.ndim == 4 else tensor
-
-    parameters = {name: arrange(array).to(device) for name, array in weights.tensors.items()}
-    on_host = {name: arrange(array) for name, array in inputs.items()}
+    parameters = {name: arrange(array, channels_last).to(device) for name, array in weights.tensors.items()}
+    on_host = {name: arrange(array, channels_last) for name, array in inputs.items()}
 
     def run() -> Array:
         with torch.inference_mode():
             values = parameters | {name: tensor.to(device) for name, tensor in on_host.items()}
-            for layer in weights.layers:
-                values[layer["name"]] = torch_layer(layer, values)
-            return channels_to_last(values[weights.layers[-1]["name"]].cpu().numpy())
+            return channels_to_last(torch_network(weights, values).cpu().numpy())
 
-    return Peer(f"PyTorch, {device}, {'channels last' if channels_last else 'contiguous'}", run)
+    return Peer(torch_name(device, channels_last), run)
 
 
 def onnx_nodes(layer: Layer) -> list[Any]:
@@ -152,18 +174,11 @@ def onnx_peer(weights: Weights, inputs: dict[str, Array], device: str, threads: 
 
 def peers(weights: Weights, inputs: list[Array], threads: int) -> Iterator[Peer]:
     """Every peer on this machine, made one at a time to spare memory. Inputs are rows, columns, channels."""
-    planar = {
-        spec["name"]: np.ascontiguousarray(array.transpose(2, 0, 1)[None])
-        for spec, array in zip(weights.inputs, inputs, strict=True)
-    }
-    torch.set_num_threads(threads)
-    torch.backends.cudnn.benchmark = True
-    torch.backends.cudnn.allow_tf32 = False
-    for device in ["cpu"] + ["cuda"] * torch.cuda.is_available():
-        for channels_last in (False, True):
-            yield torch_peer(weights, planar, device, channels_last)
+    named = {spec["name"]: planar(array) for spec, array in zip(weights.inputs, inputs, strict=True)}
+    for device, channels_last in torch_setups(threads):
+        yield torch_peer(weights, named, device, channels_last)
     for device in ["cpu"] + ["cuda"] * ("CUDAExecutionProvider" in onnxruntime.get_available_providers()):
-        yield onnx_peer(weights, planar, device, threads)
+        yield onnx_peer(weights, named, device, threads)
 
 
 def versions() -> str:

@@ -116,10 +116,10 @@ def time_fast_commands(options: argparse.Namespace, folder: Path) -> tuple[float
     return batch.seconds / options.batch, whole
 
 
-def fgn_inputs(levels: Array) -> list[Array]:
+def fgn_inputs(levels: Array, gaze: tuple[float, float]) -> list[Array]:
     height, width, _ = levels.shape
     y, x = np.ogrid[:height, :width]
-    distance = np.hypot(x + 0.5 - width / 2, y + 0.5 - height / 2)[..., None]
+    distance = np.hypot(x + 0.5 - gaze[0], y + 0.5 - gaze[1])[..., None]
     mask = np.where(distance > FOVEA_PX, np.minimum(distance, MASK_LIMIT_PX) / MASK_UNIT_PX, 0)
     return [np.dstack([levels / 127.5 - 1, mask]).astype(np.float32), mask.astype(np.float32)]
 
@@ -155,7 +155,7 @@ def compare_fgn(options: argparse.Namespace, folder: Path) -> dict[str, float]:
         glances.append(read_levels(folder / "glance.png"))
 
     levels = read_levels(folder / "picture.png")
-    inputs = fgn_inputs(levels)
+    inputs = fgn_inputs(levels, (options.side / 2, options.side / 2))
     theirs = time_peers(options, weights, inputs)
     made = [255 * np.clip(0.5 + OUTPUT_GAIN * peer.output, 0, 1) for peer in theirs.values()]
     worst = np.max([np.abs(np.where(inputs[1] > 0, peer, levels) - own) for peer in made for own in glances])
@@ -165,15 +165,19 @@ def compare_fgn(options: argparse.Namespace, folder: Path) -> dict[str, float]:
     return seconds
 
 
-def compare_network(options: argparse.Namespace, weights: Path, size: tuple[int, int]) -> None:
-    """Compares the layers alone, in float32, on random inputs."""
+def random_inputs(weights: Path, size: tuple[int, ...]) -> list[Array]:
     from peer_networks import load_weights
 
     random = np.random.default_rng(0)
     shapes = [
         (size[1] // i["stride"], size[0] // i["stride"], i["channels"]) for i in load_weights(weights).inputs
     ]
-    inputs = [random.uniform(-1, 1, shape).astype(np.float32) for shape in shapes]
+    return [random.uniform(-1, 1, shape).astype(np.float32) for shape in shapes]
+
+
+def compare_network(options: argparse.Namespace, weights: Path, size: tuple[int, int]) -> None:
+    """Compares the layers alone, in float32, on random inputs."""
+    inputs = random_inputs(weights, size)
     theirs = time_peers(options, weights, inputs)
     shape = next(iter(theirs.values())).output.shape
     ours = {}
@@ -194,12 +198,15 @@ def compare_all(options: argparse.Namespace, folder: Path) -> None:
     if not options.only_fast_network:
         in_batch, whole = time_fast_commands(options, folder)
         peer_seconds = compare_fgn(options, folder)
+        reference = {name: seconds for name, seconds in peer_seconds.items() if name.startswith("PyTorch")}
         print("\n`fast`, JPEG to JPEG, against the paper's network in PyTorch")
         print_ratios(
-            {f"in a batch of {options.batch}": in_batch, "as one whole command": whole.seconds},
-            {name: seconds for name, seconds in peer_seconds.items() if name.startswith("PyTorch")},
+            {f"in a batch of {options.batch}": in_batch, "as one whole command": whole.seconds}, reference
         )
         print(f"  peak memory of one command: {whole.peak_bytes / 1e6:.0f} MB")
+        ttm = run_bench(options, folder / "picture.jpg", "--model", "ttm", "--runs", "3")
+        print("\n`ttm`, against the same")
+        print_ratios({"JPEG to JPEG": ttm["warm_seconds"]["total"]["median"]}, reference)
         print("\nThe paper's network alone, at {}x{}".format(*ODD_SIZE))
         compare_network(options, folder / "fgn.safetensors", ODD_SIZE)
     blocks = -(-options.side // FAST_WINDOW_STEP_PX) * FAST_WINDOW_STEP_PX // FAST_BLOCK_PX
@@ -211,24 +218,33 @@ def compare_all(options: argparse.Namespace, folder: Path) -> None:
     print(f"\nPeers: {versions()}")
 
 
-def parse_options() -> argparse.Namespace:
+def common_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
+        description=description, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     add = parser.add_argument
-    add("--build", type=Path, default=ROOT / "build", help="the folder of sideeye-cl and libsideeye.so")
+    add(
+        "--build",
+        type=lambda name: Path(name).resolve(),
+        default=ROOT / "build",
+        help="the folder of sideeye-cl and libsideeye.so",
+    )
     add("--device", type=int, help="a number from `sideeye-cl devices`")
     add("--picture", type=Path, default=ROOT / "docs/images/sample.png", help="cut to a square")
+    add("--seconds", type=float, default=3, help="how long to repeat each network for")
+    return parser
+
+
+def parse_options() -> argparse.Namespace:
+    parser = common_parser(__doc__)
+    add = parser.add_argument
     add("--side", type=int, default=512, help="of the square, in pixels")
     add("--fgn", default="fgn", help="a weights file; the default is the one that ships")
     add("--fast", default="fast", help="a weights file; the default is the built-in one")
     add("--batch", type=int, default=100, help="pictures in the batch")
     add("--commands", type=int, default=9, help="whole commands to take the median of")
-    add("--seconds", type=float, default=3, help="how long to repeat each network for")
     add("--only-fast-network", action="store_true", help="leave out all that needs the paper's network")
-    options = parser.parse_args()
-    options.build = options.build.resolve()
-    return options
+    return parser.parse_args()
 
 
 def main() -> None:
