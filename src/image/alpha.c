@@ -1,6 +1,8 @@
 #include "base/numbers.h"
 #include "image/raster.h"
 
+#include <string.h>
+
 enum {
     RGBA_BYTES = RGB_BYTES + 1,
     WHITE = 0xffffff,
@@ -26,25 +28,39 @@ static bool vanishes_on_white(const Raster *raster) {
     return showing * VANISHING_RATIO < pale && showing * VANISHING_RATIO < transparent;
 }
 
+static bool is_opaque(const Raster *raster) {
+    uint8_t common_bits = FULL_LEVEL;
+    size_t count = raster_pixel_count(raster);
+    for (size_t i = 0; i < count; i++)
+        common_bits &= raster->pixels[i * RGBA_BYTES + ALPHA];
+    return common_bits == FULL_LEVEL;
+}
+
 /* Blends the encoded levels, as browsers do. */
+static void blend(uint8_t pixel[RGBA_BYTES], int32_t background) {
+    int alpha = pixel[ALPHA];
+    for (int c = 0; c < RGB_BYTES; c++) {
+        int behind = background >> (16 - 8 * c) & FULL_LEVEL;
+        pixel[c] =
+            (uint8_t)((pixel[c] * alpha + behind * (FULL_LEVEL - alpha) + FULL_LEVEL / 2) / FULL_LEVEL);
+    }
+}
+
+/* Most screenshots have an alpha channel, and few use it. */
 void raster_remove_alpha(Raster *raster, int32_t background, SideeyeImageInfo *info) {
     if (raster->layout != LAYOUT_RGBA)
         return;
-    if (background == SIDEEYE_AUTO_BACKGROUND)
+    info->had_transparency = !is_opaque(raster);
+    if (info->had_transparency && background == SIDEEYE_AUTO_BACKGROUND)
         background = vanishes_on_white(raster) ? DARK_GREY : WHITE;
-    const int behind[RGB_BYTES] = {background >> 16, background >> 8 & FULL_LEVEL, background & FULL_LEVEL};
+    info->background = info->had_transparency ? background : 0;
     uint8_t *pixels = raster->pixels;
     size_t count = raster_pixel_count(raster);
-    int least_alpha = FULL_LEVEL;
     for (size_t i = 0; i < count; i++) {
-        int alpha = pixels[i * RGBA_BYTES + ALPHA];
-        least_alpha = min_int(least_alpha, alpha);
-        for (size_t c = 0; c < RGB_BYTES; c++) {
-            int blend = pixels[i * RGBA_BYTES + c] * alpha + behind[c] * (FULL_LEVEL - alpha);
-            pixels[i * RGB_BYTES + c] = (uint8_t)((blend + FULL_LEVEL / 2) / FULL_LEVEL);
-        }
+        uint8_t *pixel = pixels + i * RGBA_BYTES;
+        if (pixel[ALPHA] != FULL_LEVEL)
+            blend(pixel, background);
+        memmove(pixels + i * RGB_BYTES, pixel, RGBA_BYTES); // one move; the next pixel covers the fourth byte
     }
     raster->layout = LAYOUT_RGB;
-    info->had_transparency = least_alpha < FULL_LEVEL;
-    info->background = info->had_transparency ? background : 0;
 }

@@ -1,10 +1,13 @@
 #include "base/error.h"
 #include "image/codec.h"
 
+#include <libdeflate.h>
 #include <math.h>
 #include <png.h>
+#include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
+
+enum { FASTEST_LEVEL = 1, CHUNK_BYTES = 1 << 20 };
 
 static const double INCH_METRES = 0.0254;
 static const char COMMENT_KEY[] = "Comment";
@@ -116,37 +119,66 @@ static void set_metadata(png_structp png, png_infop info, const SideeyeMetadata 
         png_set_text(png, info, &text, 1);
 }
 
-static void write_picture(png_structp png, png_infop info, const SideeyeImage *image) {
-    // Searching for matches and trying every filter would take longer than foveating does.
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
-    png_set_compression_level(png, Z_BEST_SPEED);
-    png_set_compression_strategy(png, Z_RLE);
+static void write_chunks(png_structp png, png_infop info, const SideeyeImage *image, Bytes packed) {
     png_set_IHDR(png, info, (png_uint_32)image->width, (png_uint_32)image->height, 8, PNG_COLOR_TYPE_RGB,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
     png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
     png_write_info(png, info);
-    for (size_t y = 0; y < (size_t)image->height; y++)
-        png_write_row(png, image->pixels + y * (size_t)image->width * RGB_BYTES);
-    png_write_end(png, NULL);
+    for (size_t done = 0; done < packed.size; done += CHUNK_BYTES)
+        png_write_chunk(png, (png_const_bytep) "IDAT", packed.data + done,
+                        packed.size - done < CHUNK_BYTES ? packed.size - done : CHUNK_BYTES);
+    png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
 }
 
-static SideeyeStatus try_write(png_structp png, png_infop info, const SideeyeImage *image,
+static SideeyeStatus try_write(png_structp png, png_infop info, const SideeyeImage *image, Bytes packed,
                                const SideeyeMetadata *metadata, const Failure *failure) {
     if (setjmp(png_jmpbuf(png)))
         return failure->status;
     set_metadata(png, info, metadata);
-    write_picture(png, info, image);
+    write_chunks(png, info, image, packed);
     return SIDEEYE_OK;
+}
+
+/* Each row less the one above it. Trying every filter would take longer than foveating does. */
+static void filter_rows(const SideeyeImage *image, uint8_t *restrict to) {
+    size_t row_bytes = (size_t)image->width * RGB_BYTES;
+    *to++ = PNG_FILTER_VALUE_NONE;
+    memcpy(to, image->pixels, row_bytes);
+    for (int y = 1; y < image->height; y++) {
+        const uint8_t *above = pixel_at(image, 0, y - 1);
+        to += row_bytes;
+        *to++ = PNG_FILTER_VALUE_UP;
+        for (size_t i = 0; i < row_bytes; i++)
+            to[i] = (uint8_t)(above[row_bytes + i] - above[i]);
+    }
+}
+
+/* libdeflate takes under half the time of libpng's zlib at its fastest. Empty if memory ran out. */
+static Bytes pack_rows(const SideeyeImage *image) {
+    size_t size = ((size_t)image->width * RGB_BYTES + 1) * (size_t)image->height;
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(FASTEST_LEVEL);
+    size_t room = libdeflate_zlib_compress_bound(NULL, size);
+    uint8_t *rows = malloc(size);
+    Bytes packed = {malloc(room), 0};
+    if (compressor && rows && packed.data) {
+        filter_rows(image, rows);
+        packed.size = libdeflate_zlib_compress(compressor, rows, size, packed.data, room);
+    }
+    free(rows);
+    libdeflate_free_compressor(compressor);
+    return packed;
 }
 
 SideeyeStatus encode_png(const SideeyeImage *image, const SideeyeMetadata *metadata, FILE *stream,
                          SideeyeError *error) {
     Failure failure = {"cannot encode PNG", SIDEEYE_ERROR_MEMORY, error};
+    Bytes packed = pack_rows(image);
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &failure, fail, ignore_warning);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, stream);
-    SideeyeStatus status =
-        info ? try_write(png, info, image, metadata, &failure) : error_out_of_memory(error);
+    SideeyeStatus status = info && packed.size ? try_write(png, info, image, packed, metadata, &failure)
+                                               : error_out_of_memory(error);
     png_destroy_write_struct(&png, &info);
+    free(packed.data);
     return status;
 }
