@@ -1,14 +1,15 @@
-/* Each work-item takes whole cache lines in turn. */
+/* Each team takes whole cache lines in turn. */
 kernel void adam_sum_squares(const global float *gradients, int count, float scale,
                              global float *partial_sums) {
-    int item = linear_id();
-    if (item >= ADAM_PARTIAL_SUMS)
-        return;
+    JOIN_TEAM(team, ADAM_TEAM);
+    int item = linear_id() / team.size;
     float sum = 0;
     for (int first = item * CHANNEL_BLOCK; first < count; first += ADAM_PARTIAL_SUMS * CHANNEL_BLOCK)
-        for (int i = first; i < first + CHANNEL_BLOCK && i < count; i++)
+        for (int i = first + team.member; i < first + CHANNEL_BLOCK && i < count; i += team.size)
             sum += (scale * gradients[i]) * (scale * gradients[i]);
-    partial_sums[item] = sum;
+    sum = team_sum(team, sum).s0;
+    if (item < ADAM_PARTIAL_SUMS && team.member == 0)
+        partial_sums[item] = sum;
 }
 
 /* One work-item. */

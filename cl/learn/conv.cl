@@ -36,10 +36,10 @@ kernel void conv_unpack_gradient(ConvFilter filter, int block, int slices, const
         return;
     int size = conv_packed_count(&filter, block);
     packed += conv_packed_index(&filter, block, 0, out);
-    for (int tap = 0; tap < filter.taps_x * filter.taps_y; tap++)
+    for (int tap = get_global_id(2); tap < filter.taps_x * filter.taps_y; tap += get_global_size(2))
         gradients[conv_parameter_index(&filter, tap, in, out)] +=
             sum_slices(packed + (tap * filter.in_channels + in) * block, slices, size);
-    if (in == 0 && filter.bias != CONV_NO_BIAS)
+    if (in == 0 && get_global_id(2) == 0 && filter.bias != CONV_NO_BIAS)
         gradients[filter.bias + out] += sum_slices(packed + conv_depth(&filter) * block, slices, size);
 }
 

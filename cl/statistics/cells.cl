@@ -10,22 +10,21 @@ kernel void extract_partners(global const float4 *tones, global const float16 *b
     magnitudes[at] = magnitudes_of(bands[at].lo);
 }
 
-INLINE Marginals cell_marginals(global const float4 *tones, int stride, Extent cell) {
-    float share = 1.0f / (cell.width * cell.height);
+INLINE Marginals cell_marginals(Team team, global const float4 *tones, int stride, Extent cell, float share) {
     Marginals sum = {0};
     for (int y = 0; y < cell.height; y++)
-        for (int x = 0; x < cell.width; x++)
+        for (int x = team.member; x < cell.width; x += team.size)
             sum.mean += tones[y * stride + x] - tones[0];
-    float4 mean = tones[0] + sum.mean * share;
+    float4 mean = tones[0] + team_sum(team, sum.mean.s0123012301230123).s0123 * share;
     for (int y = 0; y < cell.height; y++)
-        for (int x = 0; x < cell.width; x++) {
+        for (int x = team.member; x < cell.width; x += team.size) {
             float4 u = tones[y * stride + x] - mean, square = u * u;
             sum.second += square;
             sum.cross += u * previous_channel(u);
             sum.third += square * u;
             sum.fourth += square * square;
         }
-    return (Marginals){mean, sum.second * share, sum.cross * share, sum.third * share, sum.fourth * share};
+    return marginals_of(mean, team_sum(team, central_moments_of(sum)) * share);
 }
 
 INLINE void add_own_products(Products *sum, Responses r) {
@@ -61,28 +60,41 @@ INLINE void add_lagged_products(Products *sum, global const float *lowpass, glob
     }
 }
 
+typedef union {
+    Products products;
+    float16 vectors[PRODUCTS_FLOATS / 16];
+} ProductSums;
+
 kernel void measure_cells(global const float4 *tones, global const float16 *bands,
                           global const float *lowpass, global const float4 *magnitudes,
-                          global Marginals *marginals, global Products *products, Level level) {
-    int column = get_global_id(0), row = get_global_id(1), stride = level.padded.width;
+                          global Marginals *marginals, global ProductSums *products, Level level) {
+    JOIN_TEAM(team, CELL_TEAM);
+    int column = get_global_id(0) / team.size, row = get_global_id(1), stride = level.padded.width;
     int left = column * CELL_PX >> level.halvings, top = row * CELL_PX >> level.halvings;
-    if (!is_inside(level.picture, left, top))
+    bool is_idle = !is_inside(level.picture, left, top), stores = !is_idle && team.member == 0;
+    if (is_idle && team.size == 1)
         return;
     int index = row * cells_along(level.picture.width, level.halvings) + column;
     Extent cell = {cell_span(column, level.picture.width, level.halvings),
-                   cell_span(row, level.picture.height, level.halvings)};
-    marginals[index * LEVELS + level.index] = cell_marginals(tones + top * stride + left, stride, cell);
+                   is_idle ? 0 : cell_span(row, level.picture.height, level.halvings)};
+    float share = 1.0f / (cell.width * cell.height);
+    Marginals moments =
+        cell_marginals(team, tones + (is_idle ? 0 : top * stride + left), stride, cell, share);
+    if (stores)
+        marginals[index * LEVELS + level.index] = moments;
     if (!bands)
         return;
-    Products sum = {0};
+    ProductSums sum = {0};
     for (int y = top; y < top + cell.height; y++)
-        for (int x = left; x < left + cell.width; x++)
-            add_own_products(&sum, responses_of(bands[y * stride + x], magnitudes[y * stride + x]));
+        for (int x = left + team.member; x < left + cell.width; x += team.size)
+            add_own_products(&sum.products, responses_of(bands[y * stride + x], magnitudes[y * stride + x]));
     for (int y = top; y < top + cell.height; y++)
-        for (int x = left; x < left + cell.width; x++)
-            add_lagged_products(&sum, lowpass, magnitudes, x, y, level);
-    global Products *mean = products + index * OCTAVES + level.index;
-    *mean = sum;
-    for (int i = 0; i < PRODUCTS_FLOATS / 8; i++)
-        ((global float8 *)mean)[i] *= 1.0f / (cell.width * cell.height);
+        for (int x = left + team.member; x < left + cell.width; x += team.size)
+            add_lagged_products(&sum.products, lowpass, magnitudes, x, y, level);
+#pragma unroll
+    for (int i = 0; i < PRODUCTS_FLOATS / 16; i++) {
+        float16 mean = team_sum(team, sum.vectors[i]) * share;
+        if (stores)
+            products[index * OCTAVES + level.index].vectors[i] = mean;
+    }
 }

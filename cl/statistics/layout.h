@@ -19,7 +19,14 @@ enum {
     PRODUCT_SLOTS = OCTAVES * PRODUCTS_FLOATS / 16,
     POOLING_SLOTS = PRODUCT_SLOTS + LEVELS,
 
-    FFT_GPU_GROUP = 64,
+    /* On a GPU, teams share the cells of a window and the columns of a cell. */
+    POOLING_TEAM = 32,
+    CELL_TEAM = CELL_PX,
+
+    FFT_ABREAST =
+        4, /* float4 that are transformed together: by one work-group on a CPU, by as many on a GPU */
+    FFT_GPU_GROUP = 128,
+    FFT_LOCAL_LENGTH = 1024, /* of the longest line that a GPU keeps in local memory */
 };
 
 typedef struct {
@@ -46,7 +53,7 @@ typedef struct {
     int position;       /* where input k starts, for the passes to leave the outputs in order */
 } FftEntry;
 
-/* Lines to transform, each four float4 abreast. Strides count float4. */
+/* Lines to transform, each FFT_ABREAST float4 abreast. Strides count float4. */
 typedef struct {
     int length, count;
     int line_stride, element_stride, lane_stride;

@@ -48,6 +48,14 @@ INLINE float squared(float value) {
     return value * value;
 }
 
+INLINE float16 central_moments_of(Marginals m) {
+    return (float16)(m.second, m.cross, m.third, m.fourth);
+}
+
+INLINE Marginals marginals_of(float4 mean, float16 central) {
+    return (Marginals){mean, central.s0123, central.s4567, central.s89ab, central.scdef};
+}
+
 /* `cross` pairs each opponent channel with the one before it. */
 INLINE float4 previous_channel(float4 tones) {
     return tones.xwyz;

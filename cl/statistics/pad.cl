@@ -31,23 +31,30 @@ INLINE float edge_share(int source, int position, int size, int padded_size) {
     return (source == 0 ? first : 0) + (source == size - 1 ? 1 - first : 0);
 }
 
-INLINE float4 folded_row(global const float4 *row, int x, Level level) {
-    int width = level.picture.width;
-    float4 sum = row[x];
-    if (x == 0 || x == width - 1)
-        for (int i = width; i < level.padded.width; i++)
-            sum += row[i] * edge_share(x, i, width, level.padded.width);
+/* A value with what it gave to the padding of its line, whose values are `step` apart. */
+INLINE float4 with_padding(global const float4 *line, int step, int at, int size, int padded_size) {
+    float4 sum = line[at * step];
+    if (at == 0 || at == size - 1)
+        for (int i = size; i < padded_size; i++)
+            sum += line[i * step] * edge_share(at, i, size, padded_size);
     return sum;
 }
 
+/* The first half of the adjoint, in place, which spares a corner from gathering a whole square by itself. One
+ * work-item a padded row. */
+kernel void pad_rows_backward(global float4 *padded, Level level) {
+    int y = linear_id(), width = level.picture.width;
+    if (y >= level.padded.height)
+        return;
+    global float4 *row = padded + y * level.padded.width;
+    for (int x = 0; x < width; x += GREATER(width - 1, 1))
+        row[x] = with_padding(row, 1, x, width, level.padded.width);
+}
+
 kernel void pad_backward(global const float4 *padded, global float4 *picture, Level level) {
-    int x = get_global_id(0), y = get_global_id(1), height = level.picture.height;
+    int x = get_global_id(0), y = get_global_id(1);
     if (!is_inside(level.picture, x, y))
         return;
-    float4 sum = folded_row(padded + y * level.padded.width, x, level);
-    if (y == 0 || y == height - 1)
-        for (int i = height; i < level.padded.height; i++)
-            sum += folded_row(padded + i * level.padded.width, x, level) *
-                   edge_share(y, i, height, level.padded.height);
+    float4 sum = with_padding(padded + x, level.padded.width, y, level.picture.height, level.padded.height);
     picture[y * level.picture.width + x] = sum.x * LUMINANCE + sum.z * RED_BLUE + sum.w * MAGENTA_GREEN;
 }

@@ -16,4 +16,8 @@
 #define ACUITY_TILE_PX 8      /* a window is whole tiles */
 #define ACUITY_ONSET_PX 48.0F /* the eccentricity at which it reaches full strength */
 
+/* A work-item has a tile on a CPU, and a quad on a GPU. */
+#define ACUITY_ITEM_WIDTH(gpu_shape) ((gpu_shape) ? QUAD_PX : ACUITY_TILE_PX)
+#define ACUITY_ITEM_HEIGHT(gpu_shape) ((gpu_shape) ? 1 : ACUITY_TILE_PX)
+
 #endif

@@ -41,45 +41,47 @@ static inline float4 acuity_sigmas(const Ring *ring, float eccentricity) {
     return WITHIN(sigmas, (float3)BLUR_MIN_SIGMA_PX, (float3)ACUITY_MAX_SIGMA_PX).xyzz;
 }
 
+#define ACUITY_ITEM_SIZE ((int2)(ACUITY_ITEM_WIDTH(GPU_SHAPE), ACUITY_ITEM_HEIGHT(GPU_SHAPE)))
+
 /* The pass down turns colours into opponents, and the pass across turns them back. */
-INLINED void blur_tile(global const float4 *from, global float16 *to, const Ring *ring, int2 corner,
-                       const float16 *weights, int reach, int across, bool is_inside) {
+INLINED void blur_block(global const float4 *from, global float16 *to, const Ring *ring, int2 corner,
+                        const float4 *weights, int reach, int across, bool is_inside) {
     int down = !across;
-    for (int y = corner.y; y < corner.y + ACUITY_TILE_PX; y++)
-        for (int x = corner.x; x < corner.x + ACUITY_TILE_PX; x += QUAD_PX) {
+    for (int y = corner.y; y < corner.y + ACUITY_ITEM_SIZE.y; y++)
+        for (int x = corner.x; x < corner.x + ACUITY_ITEM_SIZE.x; x += QUAD_PX) {
             float16 sum = quad_at(from, ring, x, y, is_inside);
-            sum = weights[0] * (down ? opponents_of(sum) : sum);
+            sum = each_pixel(weights[0]) * (down ? opponents_of(sum) : sum);
             for (int i = 1; i <= reach; i++) {
                 float16 pair = quad_at(from, ring, x - i * across, y - i * down, is_inside) +
                                quad_at(from, ring, x + i * across, y + i * down, is_inside);
-                sum += weights[i] * (down ? opponents_of(pair) : pair);
+                sum += each_pixel(weights[i]) * (down ? opponents_of(pair) : pair);
             }
             to[(y * ring->width + x) / QUAD_PX] = across ? shown_colour(sum) : sum;
         }
 }
 
-/* One axis of the blur. A work-item has a tile, all of it blurred as its pixel nearest the gaze is. */
+/* One axis of the blur. All of a tile is blurred as its pixel nearest the gaze is. */
 kernel void acuity_axis(global const float4 *from, global float16 *to, Ring ring, int across) {
-    int2 corner = ACUITY_TILE_PX * (int2)(get_global_id(0), get_global_id(1));
+    int2 corner = ACUITY_ITEM_SIZE * (int2)(get_global_id(0), get_global_id(1));
     if (corner.x >= ring.width || corner.y >= ring.height)
         return;
-    float2 first = convert_float2(corner) + 0.5f, gaze = (float2)(ring.gaze_x, ring.gaze_y);
+    float2 first = convert_float2(corner & -ACUITY_TILE_PX) + 0.5f, gaze = (float2)(ring.gaze_x, ring.gaze_y);
     float2 nearest = WITHIN(gaze, first, first + (ACUITY_TILE_PX - 1));
     float4 sigmas = acuity_sigmas(&ring, eccentricity_at(&ring, nearest.x, nearest.y));
     int reach = (int)(ACUITY_REACH_SIGMAS * sigmas.z + 0.5f);
-    float16 weights[ACUITY_MAX_REACH_PX + 1];
+    float4 weights[ACUITY_MAX_REACH_PX + 1];
     Gaussian gaussian = gaussian_start(each_pixel(exp(-0.5f / (sigmas * sigmas))));
     for (int i = 1; i <= reach; i++)
-        weights[i] = gaussian_next(&gaussian);
-    weights[0] = 1 / gaussian.total;
+        weights[i] = gaussian_next(&gaussian).s0123;
+    weights[0] = 1 / gaussian.total.s0123;
     for (int i = 1; i <= reach; i++)
         weights[i] *= weights[0];
     // Constant arguments leave the common cases without tests.
-    if (corner.x < reach || corner.y < reach || corner.x + ACUITY_TILE_PX + reach > ring.real_width ||
-        corner.y + ACUITY_TILE_PX + reach > ring.real_height)
-        blur_tile(from, to, &ring, corner, weights, reach, across, false);
+    if (corner.x < reach || corner.y < reach || corner.x + ACUITY_ITEM_SIZE.x + reach > ring.real_width ||
+        corner.y + ACUITY_ITEM_SIZE.y + reach > ring.real_height)
+        blur_block(from, to, &ring, corner, weights, reach, across, false);
     else if (across)
-        blur_tile(from, to, &ring, corner, weights, reach, true, true);
+        blur_block(from, to, &ring, corner, weights, reach, true, true);
     else
-        blur_tile(from, to, &ring, corner, weights, reach, false, true);
+        blur_block(from, to, &ring, corner, weights, reach, false, true);
 }

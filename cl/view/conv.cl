@@ -1,15 +1,15 @@
 /* Convolution as a matrix product whose left operand is read straight from the input. */
 
-/* A work-item for each pair of channels. `packed` starts as zeros. */
+/* A work-item for each pair of channels, whose taps dimension 2 may share out. `packed` starts as zeros. */
 kernel void conv_pack(ConvFilter filter, int block, const global float *parameters, global float *packed) {
     int out = get_global_id(0), in = get_global_id(1);
     if (out >= filter.out_channels || in >= filter.in_channels)
         return;
     packed += conv_packed_index(&filter, block, 0, out);
-    for (int tap = 0; tap < filter.taps_x * filter.taps_y; tap++)
+    for (int tap = get_global_id(2); tap < filter.taps_x * filter.taps_y; tap += get_global_size(2))
         packed[(tap * filter.in_channels + in) * block] =
             parameters[conv_parameter_index(&filter, tap, in, out)];
-    if (in == 0 && filter.bias != CONV_NO_BIAS)
+    if (in == 0 && get_global_id(2) == 0 && filter.bias != CONV_NO_BIAS)
         packed[conv_depth(&filter) * block] = parameters[filter.bias + out];
 }
 

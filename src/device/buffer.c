@@ -1,5 +1,9 @@
 #include "device/buffer.h"
 
+#include "device/backlog.h"
+
+#include <stdlib.h>
+
 void buffer_release(Buffer *buffer) {
     if (buffer->memory) {
         clReleaseMemObject(buffer->memory);
@@ -27,13 +31,23 @@ void buffer_reserve(Device *device, Buffer *buffer, size_t bytes) {
         device->peak_buffer_bytes = device->buffer_bytes;
 }
 
-void buffer_write(Device *device, Buffer *buffer, const void *data, size_t bytes) {
+static void upload(Device *device, Buffer *buffer, const void *data, size_t bytes, bool waits) {
     buffer_reserve(device, buffer, bytes);
     if (device_ok(device) && bytes)
         device_check(
-            device,
-            clEnqueueWriteBuffer(device->queue, buffer->memory, CL_TRUE, 0, bytes, data, 0, NULL, NULL),
+            device, clEnqueueWriteBuffer(device->queue, buffer->memory, waits, 0, bytes, data, 0, NULL, NULL),
             "uploading");
+}
+
+void buffer_write(Device *device, Buffer *buffer, const void *data, size_t bytes) {
+    upload(device, buffer, data, bytes, true);
+}
+
+void buffer_hand_over(Device *device, Buffer *buffer, void *data, size_t bytes) {
+    bool is_held = backlog_hold(device, data);
+    upload(device, buffer, data, bytes, !is_held);
+    if (!is_held)
+        free(data);
 }
 
 void buffer_zero(Device *device, Buffer *buffer, size_t bytes) {
@@ -64,9 +78,10 @@ void buffer_move_to_start(Device *device, Buffer *buffer, size_t offset, size_t 
 }
 
 void buffer_read(Device *device, const Buffer *buffer, void *data, size_t bytes) {
-    if (device_ok(device) && bytes)
+    if (device_ok(device) && bytes &&
         device_check(
             device,
             clEnqueueReadBuffer(device->queue, buffer->memory, CL_TRUE, 0, bytes, data, 0, NULL, NULL),
-            "downloading");
+            "downloading"))
+        backlog_clear(device);
 }

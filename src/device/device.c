@@ -1,6 +1,7 @@
 #include "device/device.h"
 
 #include "base/error.h"
+#include "device/backlog.h"
 #include "device/discovery.h"
 
 #include <stdlib.h>
@@ -37,9 +38,17 @@ void device_notice(const Device *device, const char *message) {
         device->settings.notice(device->settings.user, message);
 }
 
+void device_ask_onlooker(Device *device) {
+    const Onlooker *onlooker = &device->onlooker;
+    if (onlooker->goes_on && device_check(device, clFinish(device->queue), "a stage") &&
+        !onlooker->goes_on(onlooker->user))
+        device_fail(device, SIDEEYE_STOPPED, "the view was stopped");
+}
+
 SideeyeStatus device_finish(Device *device, SideeyeError *error) {
     if (device->queue)
         device_check(device, clFinish(device->queue), "running kernels");
+    backlog_clear(device);
     SideeyeStatus status = device->error.status;
     if (status && error)
         *error = device->error;

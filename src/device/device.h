@@ -10,7 +10,7 @@
 
 #include <CL/cl.h>
 
-enum { DEVICE_MAX_PROGRAMS = 16, DEVICE_MAX_KERNELS = 256, DEVICE_MAX_STAGES = 64 };
+enum { DEVICE_MAX_PROGRAMS = 16, DEVICE_MAX_KERNELS = 256, DEVICE_MAX_STAGES = 64, DEVICE_MAX_HELD = 64 };
 
 typedef struct {
     char name[32];
@@ -32,6 +32,19 @@ typedef struct {
     } stages[DEVICE_MAX_STAGES];
 } Stopwatch;
 
+/* Commands that may still be running, and the host memory that they read. */
+typedef struct {
+    cl_event end;
+    void *held[DEVICE_MAX_HELD];
+    int held_count;
+} QueuedStep;
+
+/* Someone who may stop the work between its stages. */
+typedef struct {
+    bool (*goes_on)(void *user); /* NULL for nobody */
+    void *user;
+} Onlooker;
+
 typedef struct {
     SideeyeSettings settings;
     SideeyeDeviceInfo info;
@@ -47,7 +60,9 @@ typedef struct {
     Program programs[DEVICE_MAX_PROGRAMS];
     Kernel kernels[DEVICE_MAX_KERNELS];
     int program_count, kernel_count;
+    QueuedStep step, last_step;
     Stopwatch stopwatch;
+    Onlooker onlooker;
     SideeyeWork work; /* convolutions add to it as they are queued */
 } Device;
 
@@ -69,6 +84,9 @@ bool device_check(Device *device, cl_int code, const char *action);
 void *device_host_alloc(Device *device, size_t count, size_t size);
 
 void device_notice(const Device *device, const char *message);
+
+/* If there is an onlooker, waits for the queue and asks it. A refusal is recorded as SIDEEYE_STOPPED. */
+void device_ask_onlooker(Device *device);
 
 /* Waits for the queue, then reports and clears the recorded failure. */
 SideeyeStatus device_finish(Device *device, SideeyeError *error);

@@ -1,12 +1,14 @@
 #include "device/launch.h"
 
 #include "base/numbers.h"
+#include "cl/common/team.h"
 #include "device/program.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { GROUP_WIDTH = 32, GROUP_HEIGHT = 4, LINEAR_GROUP = 128, LINEAR_GROUPS_PER_ROW = 256 };
+enum { GROUP_WIDTH = 32, GROUP_HEIGHT = TEAM_GROUP / GROUP_WIDTH };
+enum { LINEAR_GROUP = TEAM_GROUP, LINEAR_GROUPS_PER_ROW = 256 };
 
 Grid grid_groups(int columns, int rows, int layers, int group_width, int group_height) {
     return (Grid){

@@ -26,6 +26,11 @@ Grid grid_linear(size_t count); /* the kernel calls linear_id() */
 /* Exactly columns x rows x layers groups. */
 Grid grid_groups(int columns, int rows, int layers, int group_width, int group_height);
 
+/* How many share an element that is one work-item's on a CPU, such as a team of cl/common/team.cl. */
+static inline int team_size(const Device *device, int size) {
+    return device->gpu_shape ? size : 1;
+}
+
 /* A NULL or empty buffer is a null pointer to the kernel. */
 KernelArgument memory_argument(const Buffer *buffer);
 

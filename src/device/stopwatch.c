@@ -25,6 +25,7 @@ double stopwatch_total(const Device *device, const char *stage) {
 
 void stopwatch_lap(Device *device, const char *stage) {
     Stopwatch *watch = &device->stopwatch;
+    device_ask_onlooker(device);
     if (!watch->on || !device_check(device, clFinish(device->queue), stage))
         return;
     int index = find_stage(watch, stage);

@@ -6,7 +6,8 @@
 
 void stopwatch_start_lap(Device *device);
 
-/* Waits for the queue, adds the lap to the total of `stage`, and starts the next lap. */
+/* Waits for the queue, adds the lap to the total of `stage`, and starts the next lap. The onlooker is asked
+ * here, even if the stopwatch is off. */
 void stopwatch_lap(Device *device, const char *stage);
 
 /* Zero for a stage that has not run. */

@@ -1,5 +1,6 @@
 /* The Texture Tiling Model: every ring is synthesised from its pooled statistics. */
 #include "base/numbers.h"
+#include "device/backlog.h"
 #include "models/model.h"
 #include "models/ttm_synthesis.h"
 #include "vision/rings.h"
@@ -41,12 +42,13 @@ static double pixels_of_rings(const State *state, int outermost) {
     return pixels;
 }
 
-/* Waiting makes the report true, and a stop prompt. */
+/* The device is at most a step behind, which makes the report true, and a stop prompt. */
 static void advance(void *opaque, double ring_share) {
     State *state = opaque;
     state->pixels_done += ring_share * state->ring_pixels;
-    if (!state->settings.progress ||
-        !device_check(state->device, clFinish(state->device->queue), "synthesis"))
+    backlog_end_step(state->device);
+    device_ask_onlooker(state->device);
+    if (!state->settings.progress || !device_ok(state->device))
         return;
     if (!state->settings.progress(state->settings.user, fmin(1, state->pixels_done / state->pixels)))
         device_fail(state->device, SIDEEYE_STOPPED, "the synthesis was stopped");

@@ -28,7 +28,8 @@ void adam_step(Adam *adam, float learning_rate, float gradient_scale, float max_
                              adam->beta1,   adam->beta2,    adam->epsilon};
     const Buffer *gradients = network_gradients(adam->network);
     size_t count = parameter_count(adam);
-    LAUNCH(adam->device, "learn/adam_sum_squares", grid_linear(ADAM_PARTIAL_SUMS), MEMORY(gradients),
+    LAUNCH(adam->device, "learn/adam_sum_squares",
+           grid_linear(ADAM_PARTIAL_SUMS * (size_t)team_size(adam->device, ADAM_TEAM)), MEMORY(gradients),
            INT((int)count), FLOAT(gradient_scale), MEMORY(&adam->partial_sums));
     LAUNCH(adam->device, "learn/adam_begin_step", grid_groups(1, 1, 1, 1, 1), STRUCT(settings),
            MEMORY(&adam->partial_sums), MEMORY(&adam->state));

@@ -5,17 +5,23 @@
 /* The filter's gradient is cut into slices of rows until there are this many work-groups. */
 enum { CPU_GRADIENT_GROUPS = 32, GPU_GRADIENT_GROUPS = 256 };
 
+static Grid grid_weights(const Device *device, const ConvFilter *filter) {
+    Grid grid = grid_2d(filter->out_channels, filter->in_channels);
+    grid.global[2] = (size_t)team_size(device, max_int(1, filter->taps_x * filter->taps_y));
+    return grid;
+}
+
 void conv_pack_matrix(ConvWorkspace *workspace, ConvFilter filter, int block, int count, Buffer *packed) {
     Device *device = workspace->device;
     buffer_zero(device, packed, (size_t)count * sizeof(float));
-    LAUNCH(device, "view/conv_pack", grid_2d(filter.out_channels, filter.in_channels), STRUCT(filter),
-           INT(block), MEMORY(workspace->parameters), MEMORY(packed));
+    LAUNCH(device, "view/conv_pack", grid_weights(device, &filter), STRUCT(filter), INT(block),
+           MEMORY(workspace->parameters), MEMORY(packed));
 }
 
 void conv_unpack_gradient(Device *device, ConvFilter filter, int block, int slices, const Buffer *packed,
                           Buffer *gradients) {
-    LAUNCH(device, "learn/conv_unpack_gradient", grid_2d(filter.out_channels, filter.in_channels),
-           STRUCT(filter), INT(block), INT(slices), MEMORY(packed), MEMORY(gradients));
+    LAUNCH(device, "learn/conv_unpack_gradient", grid_weights(device, &filter), STRUCT(filter), INT(block),
+           INT(slices), MEMORY(packed), MEMORY(gradients));
 }
 
 static void pack(ConvWorkspace *workspace, ConvFilter filter, Buffer *packed) {

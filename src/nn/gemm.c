@@ -1,5 +1,7 @@
 #include "nn/gemm.h"
 
+#include "device/backlog.h"
+
 #include <clblast_c.h>
 #include <stdio.h>
 #include <string.h>
@@ -107,6 +109,6 @@ void gemm_run_batch(Device *device, Gemm gemm, int count) {
                                          &device->queue, NULL),
               "CLBlast's products");
     // With a wrong guess at its tiles, each queued batch would hold padded copies of its own.
-    if (device_ok(device) && count > 1 && !chosen_parameters(device))
-        device_check(device, clFinish(device->queue), "CLBlast's products");
+    if (count > 1 && !chosen_parameters(device))
+        backlog_end_step(device);
 }

@@ -58,11 +58,8 @@ static void clear_unused(float complex *map, Extent size, int planes, Extent use
             map[i] = 0;
 }
 
-static double transform_error(Device *device, Random *random, int depth, bool inverse) {
-    Extent size;
+static double transform_error(Device *device, Random *random, Extent size, int depth, bool inverse) {
     Extent used;
-    size.width = fft_length_from(random_below(random, LONGEST_SIDE));
-    size.height = fft_length_from(random_below(random, LONGEST_SIDE));
     used.width = 1 + random_below(random, size.width);
     used.height = 1 + random_below(random, size.height);
     int planes = 2 * depth;
@@ -93,17 +90,25 @@ static double transform_error(Device *device, Random *random, int depth, bool in
     return error;
 }
 
-static double worst_of_both_depths(Device *device, Random *random, bool inverse) {
-    double shallow = transform_error(device, random, 1, inverse);
-    return fmax(shallow, transform_error(device, random, FFT_ABREAST, inverse));
+static Extent random_size(Random *random) {
+    int width = fft_length_from(random_below(random, LONGEST_SIDE));
+    return (Extent){width, fft_length_from(random_below(random, LONGEST_SIDE))};
+}
+
+/* Both depths, and rows too long for a GPU's local memory. */
+static double worst_of_all_kinds(Device *device, Random *random, bool inverse) {
+    Extent strip = {fft_length_from(FFT_LOCAL_LENGTH + 1), FFT_ABREAST};
+    double worst = transform_error(device, random, random_size(random), 1, inverse);
+    worst = fmax(worst, transform_error(device, random, random_size(random), FFT_ABREAST, inverse));
+    return fmax(worst, transform_error(device, random, strip, 1, inverse));
 }
 
 static double check_forward(Device *device, Random *random) {
-    return worst_of_both_depths(device, random, false);
+    return worst_of_all_kinds(device, random, false);
 }
 
 static double check_inverse(Device *device, Random *random) {
-    return worst_of_both_depths(device, random, true);
+    return worst_of_all_kinds(device, random, true);
 }
 
 const KernelCheck fft_checks[] = {

@@ -4,7 +4,6 @@
 #include "device/launch.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Enough to balance the load, and few enough for the scratch lines to stay in cache. */
 enum { CPU_GROUPS_PER_UNIT = 4, GPU_GROUPS_PER_UNIT = 8 };
@@ -39,8 +38,7 @@ static void write_table(Device *device, Buffer *table, int length) {
         double angle = -2 * M_PI * k / length;
         entries[k] = (FftEntry){(float)cos(angle), (float)sin(angle), starting_position(k, length)};
     }
-    buffer_write(device, table, entries, (size_t)length * sizeof *entries);
-    free(entries);
+    buffer_hand_over(device, table, entries, (size_t)length * sizeof *entries);
 }
 
 void fft_plan(Device *device, Fft *fft, Extent size) {
@@ -59,10 +57,15 @@ void fft_release(Fft *fft) {
 static void transform(Device *device, Fft *fft, Buffer *map, const Buffer *table, FftLines lines, int used) {
     lines.inputs = lines.inverse ? lines.length : used;
     lines.outputs = lines.inverse ? used : lines.length;
-    int per_unit = device->gpu_shape ? GPU_GROUPS_PER_UNIT : CPU_GROUPS_PER_UNIT;
-    int groups = min_int(lines.count, device->info.compute_units * per_unit);
-    buffer_reserve(device, &fft->scratch, (size_t)groups * (size_t)lines.length * sizeof(cl_float16));
-    LAUNCH(device, "statistics/fft", grid_groups(groups, 1, 1, device->gpu_shape ? FFT_GPU_GROUP : 1, 1),
+    int parts = team_size(device, FFT_ABREAST);
+    int groups = lines.count * parts;
+    if (!device->gpu_shape || lines.length > FFT_LOCAL_LENGTH) {
+        int per_unit = device->gpu_shape ? GPU_GROUPS_PER_UNIT : CPU_GROUPS_PER_UNIT;
+        groups = min_int(groups, device->info.compute_units * per_unit);
+        buffer_reserve(device, &fft->scratch,
+                       (size_t)groups * (size_t)(lines.length * FFT_ABREAST / parts) * sizeof(cl_float4));
+    }
+    LAUNCH(device, "statistics/fft", grid_groups(groups, 1, 1, team_size(device, FFT_GPU_GROUP), 1),
            MEMORY(map), MEMORY(&fft->scratch), MEMORY(table), STRUCT(lines));
 }
 

@@ -8,8 +8,6 @@
 #include "cl/statistics/layout.h"
 #include "device/buffer.h"
 
-enum { FFT_ABREAST = 4 }; /* float4 that are transformed together */
-
 /* All zeros is a valid plan of no size. */
 typedef struct {
     Extent size;

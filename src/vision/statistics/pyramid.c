@@ -4,7 +4,6 @@
 #include "device/launch.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { LEAST_GAP_PX = 64 }; /* the wavelength of the coarsest filter */
 enum { TONES_DEPTH = 1, BANDS_DEPTH = 4 };
@@ -57,8 +56,7 @@ static void write_gains(Device *device, PyramidLevel *level) {
             gains[y * width + x] =
                 radial_gains(sqrtf(u * u + v * v), level->shape.index == PIXEL_LEVEL, scale);
         }
-    buffer_write(device, &level->gains, gains, area_of(level->shape.padded) * sizeof *gains);
-    free(gains);
+    buffer_hand_over(device, &level->gains, gains, area_of(level->shape.padded) * sizeof *gains);
 }
 
 static void prepare_level(Device *device, PyramidLevel *level) {
@@ -139,6 +137,8 @@ void pyramid_finish_gradient(Device *device, Pyramid *pyramid, Buffer *gradient)
     PyramidLevel *pixels = &pyramid->levels[PIXEL_LEVEL];
     fft_inverse(device, &pixels->fft, &pyramid->spectrum, TONES_DEPTH, pixels->shape.padded);
     buffer_reserve(device, gradient, area_of(pixels->shape.picture) * sizeof(cl_float4));
+    LAUNCH(device, "statistics/pad_rows_backward", grid_linear((size_t)pixels->shape.padded.height),
+           MEMORY(&pyramid->spectrum), STRUCT(pixels->shape));
     LAUNCH(device, "statistics/pad_backward", grid_over(pixels->shape.picture), MEMORY(&pyramid->spectrum),
            MEMORY(gradient), STRUCT(pixels->shape));
 }

@@ -93,22 +93,23 @@ static bool check_plan(Device *device, Extent picture, Pooling pooling) {
     return device_ok(device);
 }
 
-static void write_matrix(Device *device, Matrix *matrix, const SparseRows *rows) {
-    buffer_write(device, &matrix->starts, rows->starts, ((size_t)rows->rows + 1) * sizeof *rows->starts);
-    buffer_write(device, &matrix->overlaps, rows->overlaps,
-                 (size_t)rows->starts[rows->rows] * sizeof(Overlap));
+static void hand_over_matrix(Device *device, Matrix *matrix, SparseRows rows) {
+    buffer_hand_over(device, &matrix->overlaps, rows.overlaps,
+                     (size_t)rows.starts[rows.rows] * sizeof(Overlap));
+    buffer_hand_over(device, &matrix->starts, rows.starts, ((size_t)rows.rows + 1) * sizeof *rows.starts);
 }
 
 static void plan_windows(Statistics *s, Pooling pooling) {
     Windows windows = windows_lay_out(s->device, s->picture, pooling);
     s->window_count = windows.by_window.rows;
-    if (device_ok(s->device)) {
-        write_matrix(s->device, &s->by_window, &windows.by_window);
-        write_matrix(s->device, &s->by_cell, &windows.by_cell);
-        buffer_write(s->device, &s->area_shares, windows.area_shares,
-                     (size_t)s->window_count * sizeof(float));
+    if (!device_ok(s->device)) {
+        windows_free(&windows);
+        return;
     }
-    windows_free(&windows);
+    hand_over_matrix(s->device, &s->by_window, windows.by_window);
+    hand_over_matrix(s->device, &s->by_cell, windows.by_cell);
+    buffer_hand_over(s->device, &s->area_shares, windows.area_shares,
+                     (size_t)s->window_count * sizeof(float));
 }
 
 static void reserve_floats(Device *device, Buffer *buffer, int count, int floats_each) {
@@ -157,12 +158,14 @@ static void measure(Statistics *s, const Buffer *picture) {
     for (int index = s->pyramid.first_octave; index < LEVELS; index++) {
         const PyramidLevel *level = &s->pyramid.levels[index];
         pyramid_build_level(s->device, &s->pyramid, index);
-        LAUNCH(s->device, "statistics/measure_cells", grid_2d(s->cells.width, s->cells.height),
+        LAUNCH(s->device, "statistics/measure_cells",
+               grid_2d(s->cells.width * team_size(s->device, CELL_TEAM), s->cells.height),
                MEMORY(&level->tones), MEMORY(&level->bands), MEMORY(&level->lowpass),
                MEMORY(&level->magnitudes), MEMORY(&s->of_cells.marginals), MEMORY(&s->of_cells.products),
                STRUCT(level->shape));
     }
-    LAUNCH(s->device, "statistics/pool", grid_linear((size_t)s->window_count * POOLING_SLOTS),
+    int items_per_window = POOLING_SLOTS * team_size(s->device, POOLING_TEAM);
+    LAUNCH(s->device, "statistics/pool", grid_linear((size_t)s->window_count * (size_t)items_per_window),
            MEMORY(&s->by_window.starts), MEMORY(&s->by_window.overlaps), MEMORY(&s->of_cells.marginals),
            MEMORY(&s->of_cells.products), MEMORY(&s->of_windows.marginals), MEMORY(&s->of_windows.products),
            INT(s->window_count), INT(s->pyramid.first_octave));
