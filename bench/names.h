@@ -11,7 +11,7 @@ static inline const char *gemm_name(SideeyeGemm gemm) {
 }
 
 static inline const char *kernels_name(SideeyeKernels kernels) {
-    return (const char *[]){"auto", "cpu", "gpu"}[kernels];
+    return (const char *[]){"auto", "cpu", "gpu", "narrow", "wide"}[kernels];
 }
 
 static inline void print_device(const SideeyeDeviceInfo *device, FILE *stream) {

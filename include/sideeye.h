@@ -143,7 +143,13 @@ SIDEEYE_API SideeyeStatus sideeye_list_devices(SideeyeDeviceInfo *devices, int c
 typedef enum { SIDEEYE_GEMM_AUTO, SIDEEYE_GEMM_CLBLAST, SIDEEYE_GEMM_BUILTIN } SideeyeGemm;
 
 /* The shape of the hot kernels: vectors in registers for CPUs, tiles in local memory for GPUs. */
-typedef enum { SIDEEYE_KERNELS_AUTO, SIDEEYE_KERNELS_CPU, SIDEEYE_KERNELS_GPU } SideeyeKernels;
+typedef enum {
+    SIDEEYE_KERNELS_AUTO,
+    SIDEEYE_KERNELS_CPU, /* the one of the last two that suits the device */
+    SIDEEYE_KERNELS_GPU,
+    SIDEEYE_KERNELS_NARROW, /* the CPU shape for registers of up to 8 floats */
+    SIDEEYE_KERNELS_WIDE,   /* and for those of 16 */
+} SideeyeKernels;
 
 #define SIDEEYE_DEFAULT_DEVICE (-1)
 

@@ -14,7 +14,7 @@ DeviceOptions device_options(SideeyeSettings *settings) {
          .high = MAX_DEVICES - 1},
         {"gemm", "auto|clblast|builtin", &choice_value, &settings->gemm,
          .help = "the back end of convolutions (default auto)"},
-        {"kernels", "auto|cpu|gpu", &choice_value, &settings->kernels,
+        {"kernels", "auto|cpu|gpu|narrow|wide", &choice_value, &settings->kernels,
          .help = "the shape of the hot kernels (default: the device's own)"},
     }};
 }
