@@ -1,25 +1,22 @@
-"""Times the designers' tools against the library: pointer to picture in Chromium, and a grid's cost a view.
+"""Times the designers' tool against the library: from a move of the pointer to its picture, in Chromium.
 
 Needs Debian's chromium, chromium-driver and python3-selenium.
 """
 
 import argparse
 import json
-import resource
 import statistics
 import subprocess
-import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from libsideeye import serving
 from selenium import webdriver  # type: ignore[import-not-found]
 
 ROOT = Path(__file__).resolve().parent.parent
 FRAME_MS = 1000 / 60
-GRID_VIEWS = 144
 PATIENCE_SECONDS = 3600
 CHROMIUM_FLAGS = (
     "--headless=new",
@@ -65,17 +62,10 @@ def tool_in_chromium(command: Path) -> Iterator[Any]:
     for flag in CHROMIUM_FLAGS:
         options.add_argument(flag)
     service = webdriver.chrome.service.Service("/usr/bin/chromedriver")
-    with subprocess.Popen(
-        (command, "serve", "--port", "0"), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    ) as server:
-        try:
-            with webdriver.Chrome(service=service, options=options) as browser:
-                assert server.stdout
-                browser.set_script_timeout(PATIENCE_SECONDS)
-                browser.get(server.stdout.readline().strip())
-                yield browser
-        finally:
-            server.kill()
+    with serving(command) as (_, url), webdriver.Chrome(service=service, options=options) as browser:
+        browser.set_script_timeout(PATIENCE_SECONDS)
+        browser.get(url)
+        yield browser
 
 
 def time_pointer(command: Path, picture: Path, moves: int) -> None:
@@ -97,45 +87,15 @@ def time_pointer(command: Path, picture: Path, moves: int) -> None:
             print(f"  {name:30} {statistics.median(times):7.1f} ms, at worst {max(times):.1f}")
 
 
-def time_views(name: str, *arguments: str | Path) -> None:
-    def cpu_seconds() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    start, start_cpu = time.perf_counter(), cpu_seconds()
-    subprocess.run(arguments, check=True, stderr=subprocess.DEVNULL)
-    wall_ms = 1000 * (time.perf_counter() - start) / GRID_VIEWS
-    cpu_ms = 1000 * (cpu_seconds() - start_cpu) / GRID_VIEWS
-    print(f"  {name:30} {wall_ms:7.1f} ms a view, {cpu_ms:.1f} ms of CPU")
-
-
-def time_grid(command: Path, picture: Path) -> None:
-    """A batch has one fixation, which is put about as far off centre as the grid's are on average."""
-    with tempfile.TemporaryDirectory() as folder:
-        copies = [Path(folder, f"{i}{picture.suffix}") for i in range(GRID_VIEWS)]
-        for copy in copies:
-            copy.write_bytes(picture.read_bytes())
-        out = ("-o", f"{folder}/out/")
-        as_jpeg = ("--format", "jpg", *out)
-        time_views("batch of 144, as JPEG", command, "foveate", *copies, "--at", "25%,25%", *as_jpeg)
-        time_views("grid, as JPEG", command, "grid", picture, *as_jpeg)
-        time_views("batch of 144, as PNG", command, "foveate", *copies, "--at", "25%,25%", *out)
-        time_views("grid, as a page", command, "grid", picture, "-o", f"{folder}/page.html")
-        print(f"  the page's size                {Path(folder, 'page.html').stat().st_size / 1e6:7.1f} MB")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pictures", nargs="*", type=Path, default=[ROOT / "docs/images/sample.png"])
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--moves", type=int, default=30)
-    parser.add_argument("--only", choices=("pointer", "grid"))
     options = parser.parse_args()
     for picture in options.pictures:
         print(picture.name)
-        if options.only != "grid":
-            time_pointer(options.build / "sideeye-cl", picture, options.moves)
-        if options.only != "pointer":
-            time_grid(options.build / "sideeye-cl", picture)
+        time_pointer(options.build / "sideeye-cl", picture, options.moves)
 
 
 if __name__ == "__main__":

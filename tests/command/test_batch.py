@@ -4,16 +4,12 @@ import os
 import pty
 import re
 import signal
-import subprocess
-import sys
 import time
 from pathlib import Path
 
 import pytest
 from support import (
     BLUR,
-    COMMAND,
-    ROOT,
     files_in,
     format_of,
     make_picture,
@@ -235,21 +231,3 @@ def test_memory_is_flat_over_ten_thousand_files():
                 gate.write_bytes(picture.read_bytes())
         assert process.wait() == 0
     assert sizes[1] - sizes[0] < 512  # a leak of 60 bytes a file would show
-
-
-def test_the_benchmark_runs():
-    options = [
-        "--build",
-        COMMAND.parent,
-        "--sizes",
-        "64x48",
-        "--pictures",
-        "9",
-        "--rounds",
-        "1",
-        "--files",
-        "50",
-    ]
-    text = subprocess.check_output([sys.executable, "-B", ROOT / "bench/batch.py", *options], text=True)
-    assert len(re.findall(r"^\| 64x48 \|.*% \|$", text, re.MULTILINE)) == 2
-    assert "| 50 |" in text

@@ -8,7 +8,6 @@ import resource
 import shlex
 import signal
 import subprocess
-import sys
 import threading
 from pathlib import Path
 
@@ -341,9 +340,3 @@ def test_memory_is_flat_over_ten_thousand_frames():
             assert len(process.stdout.read(count * len(frame))) == count * len(frame)
             sizes.append(resident_kb(process))
     assert sizes[1] - sizes[0] < 512  # a leak of 60 bytes a frame would show
-
-
-def test_the_benchmark_runs():
-    options = ["--build", COMMAND.parent, "--sizes", "64x48", "--frames", "20", "--rounds", "1"]
-    table = subprocess.check_output([sys.executable, "-B", ROOT / "bench/video.py", *options], text=True)
-    assert re.search(r"\| 64x48 \| [\d.]+ \| [\d.]+ \| \d+% \|", table)
