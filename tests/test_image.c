@@ -256,6 +256,19 @@ START_TEST(profiles_are_converted_to_srgb) {
     assert_linear_file_is_converted(PNG_COLOR_TYPE_RGBA, 3, 4);
 }
 
+START_TEST(flat_areas_are_converted_up_to_their_last_pixel) {
+    uint8_t samples[PIXELS * 3];
+    uint8_t expected[PIXELS * 3];
+    for (int i = 0; i < PIXELS * 3; i++) {
+        samples[i] = i % (PIXELS + 1) ? 50 : 200;
+        expected[i] = (uint8_t)srgb_level(samples[i] / 255.0);
+    }
+    PngFile file = png_of(samples, PNG_COLOR_TYPE_RGB, 8);
+    file.metadata = with_linear_profile(3);
+    write_png(path(), &file);
+    assert_reads_as(expected, 1);
+}
+
 START_TEST(an_srgb_profile_changes_nothing) {
     uint8_t pixels[PIXELS * 3];
     fill_randomly(pixels, sizeof pixels, 256);
@@ -311,12 +324,13 @@ START_TEST(cmyk_goes_through_its_profile) {
 }
 
 Suite *test_suite(void) {
-    return suite_of("image", (const TTest *[]){
-                                 written_png_is_exact, written_jpeg_keeps_the_colour_of_single_pixels,
-                                 png_of_every_colour_type_and_depth,
-                                 png_palettes_with_and_without_transparency, png_with_one_transparent_colour,
-                                 the_background_is_dark_only_if_the_picture_would_vanish,
-                                 jpeg_of_every_colour_space, every_exif_orientation_is_turned_upright,
-                                 profiles_are_converted_to_srgb, an_srgb_profile_changes_nothing,
-                                 unusable_metadata_is_ignored, cmyk_goes_through_its_profile, NULL});
+    return suite_of(
+        "image",
+        (const TTest *[]){written_png_is_exact, written_jpeg_keeps_the_colour_of_single_pixels,
+                          png_of_every_colour_type_and_depth, png_palettes_with_and_without_transparency,
+                          png_with_one_transparent_colour,
+                          the_background_is_dark_only_if_the_picture_would_vanish, jpeg_of_every_colour_space,
+                          every_exif_orientation_is_turned_upright, profiles_are_converted_to_srgb,
+                          flat_areas_are_converted_up_to_their_last_pixel, an_srgb_profile_changes_nothing,
+                          unusable_metadata_is_ignored, cmyk_goes_through_its_profile, NULL});
 }

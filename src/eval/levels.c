@@ -14,26 +14,40 @@ double eccentricity_px(const SideeyeView *view, int x, int y) {
     return sqrt(dx * dx + dy * dy);
 }
 
-static double mean_within(const SideeyeImage *a, const SideeyeImage *b, const SideeyeView *view,
-                          double radius_px) {
-    double sum = 0;
-    double count = 0;
-    for (int y = 0; y < a->height; y++)
-        for (int x = 0; x < a->width; x++) {
-            if (eccentricity_px(view, x, y) > radius_px)
-                continue;
-            int first = RGB_BYTES * (y * a->width + x);
-            for (int i = first; i < first + RGB_BYTES; i++)
-                sum += abs(a->pixels[i] - b->pixels[i]);
-            count += RGB_BYTES;
-        }
-    return count > 0 ? sum / count : NAN;
+static void cover(double centre, double radius, int length, int step, int *first, int *count) {
+    *first = (int)fmin(fmax(centre - radius, 0), length - 1) / step * step;
+    *count = (int)fmin(fmax(ceil(centre + radius), *first + 1), length) - *first;
+}
+
+SideeyeRegion box_around_fixation(const SideeyeImage *image, const SideeyeView *view, double radius_px,
+                                  int step_px) {
+    SideeyeRegion box;
+    cover(view->x, radius_px, image->width, step_px, &box.x, &box.width);
+    cover(view->y, radius_px, image->height, step_px, &box.y, &box.height);
+    return box;
+}
+
+static uint64_t total_apart(const uint8_t *a, const uint8_t *b, size_t count) {
+    uint64_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += (uint64_t)abs(a[i] - b[i]);
+    return total;
 }
 
 double levels_apart(const SideeyeImage *a, const SideeyeImage *b) {
-    return mean_within(a, b, &(SideeyeView){0}, INFINITY);
+    size_t count = (size_t)a->width * (size_t)a->height * RGB_BYTES;
+    return (double)total_apart(a->pixels, b->pixels, count) / (double)count;
 }
 
 double levels_apart_in_fovea(const SideeyeImage *a, const SideeyeImage *b, const SideeyeView *view) {
-    return mean_within(a, b, view, view->fovea_px - RIM_DOUBT_PX);
+    SideeyeRegion box = box_around_fixation(a, view, view->fovea_px, 1);
+    double sum = 0;
+    double count = 0;
+    for (int y = box.y; y < box.y + box.height; y++)
+        for (int x = box.x; x < box.x + box.width; x++)
+            if (eccentricity_px(view, x, y) <= view->fovea_px - RIM_DOUBT_PX) {
+                sum += (double)total_apart(pixel_at(a, x, y), pixel_at(b, x, y), RGB_BYTES);
+                count += RGB_BYTES;
+            }
+    return count > 0 ? sum / count : NAN;
 }

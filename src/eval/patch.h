@@ -4,7 +4,10 @@
 
 #include "eval/plane.h"
 
-enum { PATCH_PX = 24 };
+enum {
+    PATCH_PX = 24,
+    PATCH_REACH_PX = 16, /* of the search for a patch, each way */
+};
 
 /* The features that make up a shape. */
 #define SHAPE_BAND                                                                                           \

@@ -70,15 +70,21 @@ static const struct {
     {{4, 8}, correlation_in_place, offsetof(SideeyeComparison, coarse_position)},
 };
 
+/* Only the part of a picture that can reach the ring is looked at. */
 void survival_measure(Device *device, const SideeyeImage *picture, const SideeyeView *view, double ring_px,
                       const SideeyeImage *candidates, int count, SideeyeComparison *comparisons) {
     for (int figure = 0; figure < COUNT_OF(FIGURES); figure++) {
-        Plane original = plane_of_band(picture, FIGURES[figure].band);
+        Band band = FIGURES[figure].band;
+        double margin_px = PATCH_PX + PATCH_REACH_PX + BLUR_REACH_SIGMAS * band.wide_sigma_px;
+        SideeyeRegion box =
+            box_around_fixation(picture, view, ring_px * RING_RATIO + margin_px, PATCH_STEP_PX);
+        const SideeyeView in_box = {.x = view->x - box.x, .y = view->y - box.y};
+        Plane original = plane_of_band(picture, box, band);
         for (int i = 0; i < count; i++) {
-            Plane candidate = plane_of_band(&candidates[i], FIGURES[figure].band);
+            Plane candidate = plane_of_band(&candidates[i], box, band);
             double *result = (double *)((char *)&comparisons[i] + FIGURES[figure].offset);
             if (original.values && candidate.values)
-                *result = FIGURES[figure].correlate(original, candidate, (Annulus){view, ring_px});
+                *result = FIGURES[figure].correlate(original, candidate, (Annulus){&in_box, ring_px});
             else
                 device_fail(device, SIDEEYE_ERROR_MEMORY, "out of memory");
             free(candidate.values);

@@ -2,7 +2,9 @@
 
 #include <lcms2.h>
 #include <stdlib.h>
+#include <string.h>
 
+enum { BLOCK_PX = 24 };
 enum { PROBE_LEVELS = 6, PROBES = PROBE_LEVELS * PROBE_LEVELS * PROBE_LEVELS };
 
 static cmsUInt32Number stored_format(const Raster *raster) {
@@ -43,13 +45,28 @@ static bool changes_colours(cmsHTRANSFORM transform, const Raster *raster) {
     return false;
 }
 
+/* A screenshot is mostly flat, and there each block repeats the one before it. */
+static void transform_pixels(cmsHTRANSFORM transform, Raster *raster) {
+    size_t block_bytes = BLOCK_PX * raster_pixel_bytes(raster);
+    size_t count = raster_pixel_count(raster);
+    uint8_t previous[BLOCK_PX * (RGB_BYTES + 1)];
+    uint8_t *block = raster->pixels;
+    for (size_t i = 0; i < count / BLOCK_PX; i++, block += block_bytes)
+        if (i && memcmp(block, previous, block_bytes) == 0) {
+            memcpy(block, block - block_bytes, block_bytes);
+        } else {
+            memcpy(previous, block, block_bytes);
+            cmsDoTransform(transform, block, block, BLOCK_PX);
+        }
+    cmsDoTransform(transform, block, block, (cmsUInt32Number)(count % BLOCK_PX));
+}
+
 static bool apply_profile(Raster *raster) {
     cmsHTRANSFORM transform = raster->profile.size ? open_transform(raster) : NULL;
     if (!transform)
         return false;
     if (changes_colours(transform, raster))
-        cmsDoTransform(transform, raster->pixels, raster->pixels,
-                       (cmsUInt32Number)raster_pixel_count(raster));
+        transform_pixels(transform, raster);
     cmsDeleteTransform(transform);
     return true;
 }

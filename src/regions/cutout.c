@@ -22,16 +22,22 @@ static float linear_light(float level) {
     return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
 }
 
-static void store_lab(const float levels[RGB_BYTES], Cutout *cutout, int index) {
+/* Most of a design is flat, so the last conversion is kept. */
+typedef struct {
+    float levels[RGB_BYTES], lab[LAB_CHANNELS];
+} Colour;
+
+static void set_colour(Colour *colour, const float levels[RGB_BYTES]) {
+    if (levels[0] == colour->levels[0] && levels[1] == colour->levels[1] && levels[2] == colour->levels[2])
+        return;
     float light[RGB_BYTES] = {linear_light(levels[0]), linear_light(levels[1]), linear_light(levels[2])};
     float f[LAB_CHANNELS];
     for (int c = 0; c < LAB_CHANNELS; c++) {
         float t = TO_XYZ[c][0] * light[0] + TO_XYZ[c][1] * light[1] + TO_XYZ[c][2] * light[2];
         f[c] = t > 0.008856F ? cbrtf(t) : 7.787F * t + 16.0F / 116;
     }
-    cutout->colour[0].values[index] = 116 * f[1] - 16;
-    cutout->colour[1].values[index] = 500 * (f[0] - f[1]);
-    cutout->colour[2].values[index] = 200 * (f[1] - f[2]);
+    *colour = (Colour){{levels[0], levels[1], levels[2]},
+                       {116 * f[1] - 16, 500 * (f[0] - f[1]), 200 * (f[1] - f[2])}};
 }
 
 /* Of the square's pixels within the image, or of the nearest if there are none. */
@@ -59,11 +65,14 @@ bool cutout_make(const SideeyeImage *image, SideeyeRegion region, int border, Cu
         if (!cutout->colour[c].values)
             return false;
     }
+    Colour colour = {.levels = {NAN}};
     for (int y = 0; y < whole.height; y++)
         for (int x = 0; x < whole.width; x++) {
             float levels[RGB_BYTES];
             mean_levels(image, region.x + (x - border) * step, region.y + (y - border) * step, step, levels);
-            store_lab(levels, cutout, y * whole.width + x);
+            set_colour(&colour, levels);
+            for (int c = 0; c < LAB_CHANNELS; c++)
+                cutout->colour[c].values[y * whole.width + x] = colour.lab[c];
         }
     for (int c = 0; c < LAB_CHANNELS; c++) {
         cutout->edges[c] = plane_band(cutout->colour[c], EDGE_BAND);

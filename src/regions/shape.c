@@ -1,6 +1,7 @@
 #include "regions/shape.h"
 
 #include "base/numbers.h"
+#include "base/vectorised.h"
 #include "eval/shifts.h"
 
 #include <math.h>
@@ -32,7 +33,7 @@ static double energy_in(const Cutout *cutout, Box box) {
     return energy;
 }
 
-static void tabulate(Plane original, Plane seen, Box part, int range, Table *restrict table) {
+VECTORISED static void tabulate(Plane original, Plane seen, Box part, int range, Table *restrict table) {
     for (int down = 0; down <= 2 * range; down++)
         add_shifted_products(original, part,
                              seen.values + (part.y + down - range) * seen.width + part.x - range, seen.width,

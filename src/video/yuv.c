@@ -3,16 +3,10 @@
  * vectorise and every CPU computes alike. */
 #include "video/yuv.h"
 
+#include "base/vectorised.h"
+
 #include <math.h>
 #include <string.h>
-
-/* Plain x86-64 has no byte shuffle, without which three interleaved channels do not vectorise. The thread
- * sanitizer cannot run the loader's choice between clones. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
-#define VECTORISED __attribute__((target_clones("avx2", "default")))
-#else
-#define VECTORISED
-#endif
 
 enum { FRACTION_BITS = 16, HALF = 1 << (FRACTION_BITS - 1), NEUTRAL = 128, RUN_PX = 2048 };
 enum { LIMITED_BLACK = 16, LIMITED_LUMA_LEVELS = 219, LIMITED_CHROMA_LEVELS = 224 };
