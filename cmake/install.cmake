@@ -6,7 +6,7 @@ file(RELATIVE_PATH command_to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTA
 set_target_properties(sideeye-cl PROPERTIES INSTALL_RPATH "$ORIGIN/${command_to_library}")
 install(TARGETS sideeye-cl)
 install(TARGETS sideeye EXPORT sideeye INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(FILES include/sideeye.h TYPE INCLUDE)
+install(DIRECTORY include/ TYPE INCLUDE)
 install(FILES ${large_weights} DESTINATION ${CMAKE_INSTALL_LIBDIR}/${weights_folder})
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/sideeye)

@@ -107,6 +107,40 @@ START_TEST(a_glance_depends_on_its_seed_and_not_on_earlier_pictures) {
     sideeye_model_close(&model);
 }
 
+static bool counts_down(void *stages_left) {
+    return (*(int *)stages_left)-- > 0;
+}
+
+START_TEST(a_view_can_be_stopped_after_any_stage_and_spoils_no_later_one) {
+    static const char *const NAMES[] = {"fast", "blur", SOURCE_ROOT "/weights/fgn-blur.safetensors"};
+    SideeyeImage picture = clutter(96, 40);
+    SideeyeView view;
+    ck_assert(!sideeye_setup_view(&(SideeyeSetup){.field_degrees = 60, .fovea_unit = SIDEEYE_FOVEA_PIXELS},
+                                  picture.width, picture.height, &view, NULL));
+    for (int m = 0; m < COUNT_OF(NAMES); m++) {
+        SideeyeModel *model = open_default(NAMES[m]);
+        SideeyeImage expected = foveate(model, &picture, view);
+        SideeyeStatus status = SIDEEYE_STOPPED;
+        int stages = 0;
+        for (; status == SIDEEYE_STOPPED; stages++) {
+            sideeye_model_close(&model); // so that it is stopped while it prepares its weights too
+            model = open_default(NAMES[m]);
+            SideeyeImage glance = clutter(picture.width, picture.height);
+            ck_assert(!sideeye_model_set_picture(model, &picture, NULL));
+            status = sideeye_model_render_while(model, &view, counts_down, &(int){stages}, &glance, NULL);
+            ck_assert_double_eq(mean_difference(status ? &picture : &expected, glance), 0);
+            ck_assert(!sideeye_image_create(picture.width, picture.height, &glance, NULL));
+            ck_assert(!sideeye_model_render(model, &view, &glance, NULL));
+            ck_assert_double_eq(mean_difference(&expected, glance), 0);
+        }
+        ck_assert_int_eq(status, SIDEEYE_OK);
+        ck_assert_int_gt(stages, 1);
+        sideeye_image_free(&expected);
+        sideeye_model_close(&model);
+    }
+    sideeye_image_free(&picture);
+}
+
 START_TEST(a_small_move_of_the_gaze_changes_little) {
     SideeyeModel *model = open_default("fast");
     SideeyeImage picture = clutter(640, 480);
@@ -187,6 +221,7 @@ Suite *test_suite(void) {
     return suite_of("models",
                     (const TTest *[]){the_fovea_is_kept_at_any_size_and_fixation, a_flat_picture_stays_flat,
                                       a_glance_depends_on_its_seed_and_not_on_earlier_pictures,
+                                      a_view_can_be_stopped_after_any_stage_and_spoils_no_later_one,
                                       a_small_move_of_the_gaze_changes_little, rings_meet_without_a_step,
                                       every_back_end_and_shape_gives_the_same_glance,
                                       wrong_requests_are_refused, NULL});

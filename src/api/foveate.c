@@ -54,8 +54,9 @@ static void render(SideeyeModel *model, const SideeyeView *view) {
         projection_forget(projection);
 }
 
-SideeyeStatus sideeye_model_render(SideeyeModel *model, const SideeyeView *view, SideeyeImage *glance,
-                                   SideeyeError *error) {
+SideeyeStatus sideeye_model_render_while(SideeyeModel *model, const SideeyeView *view,
+                                         bool (*goes_on)(void *user), void *user, SideeyeImage *glance,
+                                         SideeyeError *error) {
     const Picture *picture = &model->picture;
     if (!picture->width)
         return error_set(error, SIDEEYE_ERROR_ARGUMENT, "the model has not been given a picture");
@@ -69,11 +70,18 @@ SideeyeStatus sideeye_model_render(SideeyeModel *model, const SideeyeView *view,
     Device *device = model->device;
     stopwatch_start_lap(device);
     device->work = (SideeyeWork){0};
+    device->onlooker = (Onlooker){goes_on, user};
     render(model, view);
+    device->onlooker = (Onlooker){0};
     model->work = device->work;
     picture_download(device, &model->glance, glance->pixels);
     stopwatch_lap(device, "download");
     return device_finish(device, error);
+}
+
+SideeyeStatus sideeye_model_render(SideeyeModel *model, const SideeyeView *view, SideeyeImage *glance,
+                                   SideeyeError *error) {
+    return sideeye_model_render_while(model, view, NULL, NULL, glance, error);
 }
 
 SideeyeStatus sideeye_foveate(SideeyeModel *model, const SideeyeImage *picture, const SideeyeView *view,

@@ -1,8 +1,8 @@
 #include "bench/bench.h"
 #include "cli/commands.h"
 #include "cli/farm/farm.h"
-#include "cli/interrupt.h"
-#include "cli/settings.h"
+#include "cli/files/interrupt.h"
+#include "cli/render/settings.h"
 #include "tool/paths.h"
 #include "tool/values.h"
 

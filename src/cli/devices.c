@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "cli/settings.h"
+#include "cli/render/settings.h"
 
 #include <stdio.h>
 

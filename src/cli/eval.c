@@ -1,8 +1,8 @@
-#include "cli/clashes.h"
 #include "cli/commands.h"
 #include "cli/eval/evaluation.h"
-#include "cli/output.h"
-#include "cli/settings.h"
+#include "cli/files/clashes.h"
+#include "cli/files/output.h"
+#include "cli/render/settings.h"
 #include "tool/memory.h"
 #include "tool/paths.h"
 

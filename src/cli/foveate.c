@@ -1,9 +1,9 @@
-#include "cli/batch.h"
+#include "cli/batch/batch.h"
 #include "cli/batch/shard.h"
-#include "cli/clashes.h"
 #include "cli/commands.h"
-#include "cli/mark.h"
-#include "cli/settings.h"
+#include "cli/files/clashes.h"
+#include "cli/render/mark.h"
+#include "cli/render/settings.h"
 
 #include <limits.h>
 

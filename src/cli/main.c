@@ -1,6 +1,6 @@
 #include "base/nearest.h"
 #include "cli/commands.h"
-#include "cli/interrupt.h"
+#include "cli/files/interrupt.h"
 #include "tool/help.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "bench/names.h"
 #include "cli/commands.h"
-#include "cli/settings.h"
+#include "cli/render/settings.h"
 
 static void print_check(void *user, const SideeyeCheck *check) {
     ++*(int *)user;

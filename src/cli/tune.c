@@ -1,6 +1,6 @@
 #include "bench/names.h"
 #include "cli/commands.h"
-#include "cli/settings.h"
+#include "cli/render/settings.h"
 #include "tool/values.h"
 
 static void print_candidate(void *user, const SideeyeCandidate *candidate) {

@@ -1,8 +1,8 @@
 #include "base/file.h"
-#include "cli/clashes.h"
 #include "cli/commands.h"
-#include "cli/mark.h"
-#include "cli/settings.h"
+#include "cli/files/clashes.h"
+#include "cli/render/mark.h"
+#include "cli/render/settings.h"
 #include "cli/video/job.h"
 #include "tool/paths.h"
 

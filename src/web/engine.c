@@ -16,9 +16,12 @@ typedef struct Waiter {
 } Waiter;
 
 struct Engine {
-    pthread_mutex_t lock; /* over the next three */
-    pthread_cond_t turn_ended;
-    Waiter *waiters;     /* in the order of their turns */
+    pthread_mutex_t lock; /* over the next four */
+    pthread_cond_t changed;
+    Waiter *waiters; /* in the order of their turns */
+    /* Whether a background task, and an urgent one, holds a glance. One of each may, so the device need not
+     * wait for the other's encoder. */
+    bool has_glance[2];
     const Task *running; /* its thread owns the rest */
     SideeyeContext *context;
     SideeyeModel *models[NAMED_MODEL_COUNT]; /* each is opened when first asked for */
@@ -40,50 +43,52 @@ static void leave_queue(Engine *engine, const Waiter *waiter) {
     *place = waiter->next;
 }
 
-/* False if the task stopped being wanted first. */
+static bool must_wait(const Engine *engine, const Waiter *waiter) {
+    return engine->running || engine->waiters != waiter || engine->has_glance[waiter->task->is_urgent];
+}
+
+/* Takes the device, and the room for a glance. False if the task stopped being wanted first. */
 static bool take_turn(Engine *engine, const Task *task) {
     Waiter waiter = {.task = task};
     bool is_wanted = true;
     pthread_mutex_lock(&engine->lock);
     join_queue(engine, &waiter);
-    while ((is_wanted = task->is_wanted(task->user)) && (engine->running || engine->waiters != &waiter))
-        pthread_cond_wait(&engine->turn_ended, &engine->lock);
+    while ((is_wanted = task->is_wanted(task->user)) && must_wait(engine, &waiter))
+        pthread_cond_wait(&engine->changed, &engine->lock);
     leave_queue(engine, &waiter);
-    if (is_wanted)
+    if (is_wanted) {
         engine->running = task;
-    else
-        pthread_cond_broadcast(&engine->turn_ended);
+        engine->has_glance[task->is_urgent] = true;
+    } else {
+        pthread_cond_broadcast(&engine->changed);
+    }
     pthread_mutex_unlock(&engine->lock);
     return is_wanted;
 }
 
-static void end_turn(Engine *engine) {
+static void return_device(Engine *engine) {
     pthread_mutex_lock(&engine->lock);
     engine->running = NULL;
-    pthread_cond_broadcast(&engine->turn_ended);
+    pthread_cond_broadcast(&engine->changed);
     pthread_mutex_unlock(&engine->lock);
 }
 
-/* Also wakes the queue, so that abandoned requests leave it during a long synthesis. */
-static bool may_go_on(void *opaque, double done) {
-    (void)done;
+static void return_room(Engine *engine, const Task *task) {
+    pthread_mutex_lock(&engine->lock);
+    engine->has_glance[task->is_urgent] = false;
+    pthread_cond_broadcast(&engine->changed);
+    pthread_mutex_unlock(&engine->lock);
+}
+
+/* Also wakes the queue, so that abandoned requests leave it during a long view. */
+static bool may_go_on(void *opaque) {
     Engine *engine = opaque;
     pthread_mutex_lock(&engine->lock);
     const Task *task = engine->running;
     bool must_yield = !task->is_urgent && engine->waiters && engine->waiters->task->is_urgent;
-    pthread_cond_broadcast(&engine->turn_ended);
+    pthread_cond_broadcast(&engine->changed);
     pthread_mutex_unlock(&engine->lock);
     return !must_yield && task->is_wanted(task->user);
-}
-
-static SideeyeStatus open_model(Engine *engine, const char *name, SideeyeModel **model, SideeyeError *error) {
-    SideeyeStatus status = sideeye_model_open(engine->context, name, model, error);
-    if (status || strcmp(name, "ttm") != 0)
-        return status;
-    SideeyeSynthesis synthesis = sideeye_default_synthesis();
-    synthesis.progress = may_go_on;
-    synthesis.user = engine;
-    return sideeye_model_set_synthesis(*model, &synthesis, error);
 }
 
 static SideeyeStatus load_picture(SideeyeModel *model, Key *loaded, const Task *task, SideeyeError *error) {
@@ -94,19 +99,28 @@ static SideeyeStatus load_picture(SideeyeModel *model, Key *loaded, const Task *
     return status;
 }
 
-static SideeyeStatus render(Engine *engine, const Task *task, SideeyeError *error) {
+static SideeyeStatus render(Engine *engine, const Task *task, SideeyeImage *glance,
+                            char description[SIDEEYE_DESCRIPTION_BYTES], SideeyeError *error) {
     ptrdiff_t place = task->model - named_models;
     SideeyeModel **model = &engine->models[place];
+    bool may_stop = !task->is_urgent || task->model->is_slow;
+    if ((!*model && sideeye_model_open(engine->context, task->model->name, model, error)) ||
+        sideeye_describe_glance(*model, &task->view, description, error) ||
+        sideeye_image_create(task->picture->width, task->picture->height, glance, error) ||
+        load_picture(*model, &engine->loaded[place], task, error))
+        return error->status;
+    return sideeye_model_render_while(*model, &task->view, may_stop ? may_go_on : NULL, engine, glance,
+                                      error);
+}
+
+static SideeyeStatus use_turn(Engine *engine, const Task *task, SideeyeError *error) {
     SideeyeImage glance = {0};
     char description[SIDEEYE_DESCRIPTION_BYTES];
-    SideeyeStatus status = *model ? SIDEEYE_OK : open_model(engine, task->model->name, model, error);
-    status = status ? status : sideeye_describe_glance(*model, &task->view, description, error);
-    status =
-        status ? status : sideeye_image_create(task->picture->width, task->picture->height, &glance, error);
-    status = status ? status : load_picture(*model, &engine->loaded[place], task, error);
-    status = status ? status : sideeye_model_render(*model, &task->view, &glance, error);
+    SideeyeStatus status = render(engine, task, &glance, description, error);
+    return_device(engine);
     status = status ? status : task->keep(task->user, &glance, description, error);
     sideeye_image_free(&glance);
+    return_room(engine, task);
     return status;
 }
 
@@ -127,8 +141,7 @@ SideeyeStatus engine_run(Engine *engine, const Task *task, SideeyeError *error) 
     if (check_cost(task, error))
         return error->status;
     while (take_turn(engine, task)) {
-        SideeyeStatus status = render(engine, task, error);
-        end_turn(engine);
+        SideeyeStatus status = use_turn(engine, task, error);
         if (status != SIDEEYE_STOPPED)
             return status;
     }
@@ -150,9 +163,10 @@ static SideeyeStatus warm_up(SideeyeModel *model, SideeyeError *error) {
 SideeyeStatus engine_open(const SideeyeSettings *settings, Engine **handle, SideeyeError *error) {
     Engine *engine = *handle = allocate_zeroed(1, sizeof *engine);
     pthread_mutex_init(&engine->lock, NULL);
-    pthread_cond_init(&engine->turn_ended, NULL);
+    pthread_cond_init(&engine->changed, NULL);
     if (!sideeye_open(settings, &engine->context, error) &&
-        !open_model(engine, named_models->name, engine->models, error) && !warm_up(engine->models[0], error))
+        !sideeye_model_open(engine->context, named_models->name, engine->models, error) &&
+        !warm_up(engine->models[0], error))
         return SIDEEYE_OK;
     engine_close(handle);
     return error->status;
@@ -163,7 +177,7 @@ void engine_close(Engine **handle) {
     for (int i = 0; i < NAMED_MODEL_COUNT; i++)
         sideeye_model_close(&engine->models[i]);
     sideeye_close(&engine->context);
-    pthread_cond_destroy(&engine->turn_ended);
+    pthread_cond_destroy(&engine->changed);
     pthread_mutex_destroy(&engine->lock);
     free(engine);
     *handle = NULL;

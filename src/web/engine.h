@@ -11,10 +11,12 @@ typedef struct {
     const NamedModel *model;
     const SideeyeImage *picture;
     SideeyeView view;
-    bool is_urgent; /* someone is looking; it stops a background synthesis, which starts again later */
-    /* Asked while the view waits and, for ttm, as it goes. False ends it with SIDEEYE_STOPPED. */
+    bool is_urgent; /* someone is looking; it stops a background view, which starts again later */
+    /* Asked while the view waits and, unless it is urgent and quick, as it goes. False ends it with
+     * SIDEEYE_STOPPED. */
     bool (*is_wanted)(void *user);
-    /* Called within the turn, so that only one glance is in memory. `description` is for SideeyeMetadata. */
+    /* Called before the glance is freed, so that at most two are in memory. `description` is for
+     * SideeyeMetadata. */
     SideeyeStatus (*keep)(void *user, const SideeyeImage *glance, const char *description,
                           SideeyeError *error);
     void *user;

@@ -124,7 +124,7 @@ def test_a_program_builds_with_cmake(from_tarball):
 
 
 def test_the_library_exports_its_header_and_nothing_else(from_tarball):
-    header = (from_tarball / "include/sideeye.h").read_text()
+    header = "".join(path.read_text() for path in (from_tarball / "include").rglob("*.h"))
     declared = set(re.findall(r"^SIDEEYE_API [^(]*?(\w+)\(", header, re.MULTILINE))
     assert "sideeye_foveate" in declared
     assert symbols(one_file(from_tarball, "libsideeye.so"), "--defined-only") == declared

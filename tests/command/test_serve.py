@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from designs import make_button
 from PIL import Image
-from serving import Visitor, serving
+from serving import Visitor, finish, serving
 from support import make_picture, refusal, run, wait_until
 
 MB = 1 << 20
@@ -245,6 +245,15 @@ def test_the_pointer_overtakes_a_slow_background_view_and_abandoned_work_stops(s
         assert "4 comparisons are running" in visitor.send("GET", "/api/compare", endless).error
     brief = {"picture": small, "seeds": 3, "model": "blur"}
     wait_until(lambda: visitor.send("GET", "/api/compare", brief).status == 200, server.process)
+
+
+def test_a_background_view_that_the_pointer_interrupts_comes_out_the_same(visitor):
+    large, small = visitor.upload(png(700, 500)), visitor.upload(png())
+    expected = visitor.view(large, use="grid").body, visitor.view(small).body
+    for _ in range(3):
+        background = visitor.start("GET", "/api/view", {"picture": large, "use": "grid"})
+        pointer = visitor.view(small)
+        assert (finish(background).body, pointer.body) == expected
 
 
 class Client(Visitor):

@@ -2,7 +2,7 @@
 #ifndef SIDEEYE_CLI_BATCH_LEFTOVERS_H
 #define SIDEEYE_CLI_BATCH_LEFTOVERS_H
 
-#include "cli/plan.h"
+#include "cli/files/plan.h"
 
 typedef struct {
     char **paths;

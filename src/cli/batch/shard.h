@@ -2,7 +2,7 @@
 #ifndef SIDEEYE_CLI_BATCH_SHARD_H
 #define SIDEEYE_CLI_BATCH_SHARD_H
 
-#include "cli/plan.h"
+#include "cli/files/plan.h"
 
 Option shard_option(Shard *shard);
 

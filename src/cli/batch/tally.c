@@ -1,7 +1,7 @@
 #include "cli/batch/tally.h"
 
 #include "base/clock.h"
-#include "cli/progress.h"
+#include "cli/show/progress.h"
 #include "tool/report.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "cli/design/job.h"
 
-#include "cli/clashes.h"
-#include "cli/output.h"
+#include "cli/files/clashes.h"
+#include "cli/files/output.h"
 #include "tool/memory.h"
 #include "tool/paths.h"
 

@@ -2,7 +2,7 @@
 #ifndef SIDEEYE_CLI_DESIGN_JOB_H
 #define SIDEEYE_CLI_DESIGN_JOB_H
 
-#include "cli/renderer.h"
+#include "cli/render/renderer.h"
 #include "tool/options.h"
 
 /* Refuses an output that cannot be written, or that is one of the inputs or the model's file. */

@@ -1,6 +1,6 @@
 #include "cli/design/study_command.h"
 
-#include "cli/assumptions.h"
+#include "cli/show/assumptions.h"
 #include "design/findings.h"
 #include "tool/memory.h"
 #include "tool/paths.h"

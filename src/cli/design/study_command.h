@@ -3,7 +3,7 @@
 #define SIDEEYE_CLI_DESIGN_STUDY_COMMAND_H
 
 #include "cli/design/job.h"
-#include "cli/settings.h"
+#include "cli/render/settings.h"
 #include "design/study.h"
 
 typedef struct {

@@ -2,76 +2,64 @@
 
 #include "base/error.h"
 #include "cli/design/job.h"
+#include "tool/pipeline.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
-enum { TURNS = 2 }; /* one view is rendered while the other is kept */
+enum { SLOTS = 2 }; /* one view is rendered while the other is kept */
 
 typedef struct {
+    const Recipe *recipe;
+    SideeyeModel *model;
+    Scene scene; /* its fixation moves */
+    uint64_t input_hash;
+    SideeyeGrid grid;
     KeepView *keep;
     void *user;
-    const SweptView *view; /* NULL while no thread is running */
-    pthread_t thread;
-    SideeyeStatus status;
-    SideeyeError error;
-} Keeper;
+    SweptView views[SLOTS];
+    SideeyeError render_error, keep_error;
+} Sweep;
 
-static void *keep_view(void *opaque) {
-    Keeper *keeper = opaque;
-    keeper->status = keeper->keep(keeper->user, keeper->view, &keeper->error);
-    return NULL;
+static int cells_of(SideeyeGrid grid) {
+    return grid.columns * grid.rows;
 }
 
-static SideeyeStatus keeper_wait(Keeper *keeper, SideeyeError *error) {
-    if (keeper->view)
-        pthread_join(keeper->thread, NULL);
-    keeper->view = NULL;
-    if (keeper->status)
-        *error = keeper->error;
-    return keeper->status;
-}
-
-static SideeyeStatus keeper_start(Keeper *keeper, const SweptView *view, SideeyeError *error) {
-    if (keeper_wait(keeper, error))
-        return error->status;
-    keeper->view = view;
-    if (pthread_create(&keeper->thread, NULL, keep_view, keeper) == 0)
-        return SIDEEYE_OK;
-    keeper->view = NULL;
-    return error_set(error, SIDEEYE_ERROR_MEMORY, "cannot start a thread");
-}
-
-static SideeyeStatus render_view(SideeyeModel *model, const SideeyeImage *picture, SweptView *swept,
-                                 SideeyeError *error) {
+static bool render_view(void *user, long cell) {
+    Sweep *run = user;
+    if (cell == cells_of(run->grid))
+        return false;
+    const SideeyeImage *picture = &run->scene.image;
+    SideeyeError *error = &run->render_error;
+    SweptView *swept = &run->views[cell % SLOTS];
+    sideeye_fixate_cell(run->grid, (int)cell, picture, &run->scene.view);
+    free(swept->record);
+    *swept = (SweptView){(int)cell, run->scene.view, swept->glance, NULL};
     if (!swept->glance.pixels && sideeye_image_create(picture->width, picture->height, &swept->glance, error))
-        return error->status;
-    return sideeye_model_render(model, &swept->view, &swept->glance, error);
+        return false;
+    return !sideeye_model_render(run->model, &swept->view, &swept->glance, error) &&
+           !recipe_record(run->recipe, run->model, &run->scene, run->input_hash, &swept->record, error);
+}
+
+static bool keep_view(void *user, long cell) {
+    Sweep *run = user;
+    if (run->keep(run->user, &run->views[cell % SLOTS], &run->keep_error))
+        return false;
+    show_views_done((int)cell + 1, cells_of(run->grid));
+    return true;
 }
 
 SideeyeStatus sweep(const Recipe *recipe, SideeyeModel *model, const Scene *scene, SideeyeGrid grid,
                     KeepView *keep, void *user, SideeyeError *error) {
-    SweptView views[TURNS] = {0};
-    Keeper keeper = {.keep = keep, .user = user};
-    Scene moved = *scene;
-    uint64_t input = scene_hash(scene);
-    int cells = grid.columns * grid.rows;
-    SideeyeStatus status = sideeye_model_set_picture(model, &scene->image, error);
-    for (int cell = 0; cell < cells && !status; cell++) {
-        SweptView *swept = &views[cell % TURNS];
-        sideeye_fixate_cell(grid, cell, &scene->image, &moved.view);
-        free(swept->record);
-        *swept = (SweptView){cell, moved.view, swept->glance, NULL};
-        status = render_view(model, &scene->image, swept, error);
-        status = status ? status : recipe_record(recipe, model, &moved, input, &swept->record, error);
-        status = status ? status : keeper_start(&keeper, swept, error);
-        show_views_done(cell + 1, cells);
+    if (sideeye_model_set_picture(model, &scene->image, error))
+        return error->status;
+    Sweep run = {recipe, model, *scene, scene_hash(scene), grid, keep, .user = user};
+    if (pipeline_run(&(Pipeline){.stages = {render_view, keep_view}, .slots = SLOTS, .user = &run}))
+        *error = run.keep_error.status ? run.keep_error : run.render_error;
+    else
+        error_set(error, SIDEEYE_ERROR_MEMORY, "cannot start a thread");
+    for (int i = 0; i < SLOTS; i++) {
+        sideeye_image_free(&run.views[i].glance);
+        free(run.views[i].record);
     }
-    if (keeper_wait(&keeper, error))
-        status = error->status;
-    for (int i = 0; i < TURNS; i++) {
-        sideeye_image_free(&views[i].glance);
-        free(views[i].record);
-    }
-    return status;
+    return error->status;
 }

@@ -2,7 +2,7 @@
 #ifndef SIDEEYE_CLI_DESIGN_SWEEP_H
 #define SIDEEYE_CLI_DESIGN_SWEEP_H
 
-#include "cli/recipe.h"
+#include "cli/render/recipe.h"
 #include "sideeye.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* The paper's figure 7 as SVG: a bar for each picture, from the highest error down. */
 #include "cli/eval/evaluation.h"
-#include "cli/svg.h"
+#include "cli/show/svg.h"
 #include "tool/memory.h"
 #include "tool/printable.h"
 

@@ -2,7 +2,7 @@
 #ifndef SIDEEYE_CLI_EVAL_EVALUATION_H
 #define SIDEEYE_CLI_EVAL_EVALUATION_H
 
-#include "cli/batch.h"
+#include "cli/batch/batch.h"
 
 #include <stdio.h>
 

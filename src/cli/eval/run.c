@@ -1,7 +1,7 @@
 #include "base/clock.h"
 #include "cli/eval/evaluation.h"
-#include "cli/interrupt.h"
-#include "cli/progress.h"
+#include "cli/files/interrupt.h"
+#include "cli/show/progress.h"
 #include "tool/memory.h"
 #include "tool/paths.h"
 

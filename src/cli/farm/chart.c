@@ -2,7 +2,7 @@
  */
 #include "bench/bench.h"
 #include "cli/farm/farm.h"
-#include "cli/svg.h"
+#include "cli/show/svg.h"
 
 #include <math.h>
 #include <string.h>

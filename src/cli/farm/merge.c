@@ -1,6 +1,6 @@
-#include "cli/clashes.h"
 #include "cli/farm/farm.h"
-#include "cli/output.h"
+#include "cli/files/clashes.h"
+#include "cli/files/output.h"
 #include "tool/memory.h"
 #include "tool/paths.h"
 

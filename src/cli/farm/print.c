@@ -1,7 +1,7 @@
 /* The report as a table, as JSON, and as a page. */
 #include "bench/bench.h"
 #include "cli/farm/farm.h"
-#include "cli/svg.h"
+#include "cli/show/svg.h"
 #include "tool/memory.h"
 
 #include <stdlib.h>

@@ -4,23 +4,24 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/pixels.h"
-#include "cli/interrupt.h"
-#include "cli/mark.h"
-#include "cli/output.h"
-#include "cli/progress.h"
-#include "cli/renderer.h"
+#include "cli/files/interrupt.h"
+#include "cli/files/output.h"
+#include "cli/render/mark.h"
+#include "cli/render/renderer.h"
+#include "cli/show/progress.h"
 #include "cli/video/source.h"
+#include "design/models.h"
 #include "tool/memory.h"
-#include "video/pipeline.h"
+#include "tool/pipeline.h"
 #include "video/reader.h"
 #include "video/writer.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { TERMINAL_SECONDS = 1, LOG_SECONDS = 30 };
+enum { SLOTS = 4 }; /* a frame for each stage, and one to spare */
 
 typedef struct {
     uint8_t *samples;
@@ -34,7 +35,7 @@ typedef struct {
     Renderer renderer;
     FileWriter writer;
     Pipeline pipeline;
-    Slot slots[PIPELINE_SLOTS];
+    Slot slots[SLOTS];
     _Atomic Exit status;
     long written;
     double first_seconds, shown_seconds; /* when the first frame was written, and progress last shown */
@@ -59,7 +60,7 @@ static bool decode_frame(void *user, long frame) {
         return frame < video->source.frames;
     const YuvFormat *format = &video->source.header.format;
     const Reader reader = {video->source.file, gives_up, video};
-    Slot *slot = &video->slots[frame % PIPELINE_SLOTS];
+    Slot *slot = &video->slots[frame % SLOTS];
     SideeyeError error;
     SideeyeStatus status = reader_frame(&reader, frame, slot->samples, yuv_frame_bytes(format), &error);
     if (!status)
@@ -67,15 +68,23 @@ static bool decode_frame(void *user, long frame) {
     return goes_on(video, status, video->source.name, &error);
 }
 
+static bool is_still_wanted(void *user) {
+    (void)user;
+    return !interrupt_is_pending();
+}
+
 static bool foveate_frame(void *user, long frame) {
     Video *video = user;
-    Slot *slot = &video->slots[frame % PIPELINE_SLOTS];
+    Slot *slot = &video->slots[frame % SLOTS];
+    SideeyeModel *model = video->renderer.model;
     SideeyeView view = source_view(&video->source, frame);
+    bool is_slow = model_named(sideeye_model_name(model))->is_slow; // too slow for Ctrl-C to wait
     SideeyeError error;
     SideeyeStatus status =
-        video->job->is_replay
-            ? sideeye_model_render(video->renderer.model, &view, &slot->glance, &error)
-            : sideeye_foveate(video->renderer.model, &slot->picture, &view, &slot->glance, &error);
+        video->job->is_replay ? SIDEEYE_OK : sideeye_model_set_picture(model, &slot->picture, &error);
+    if (!status)
+        status = sideeye_model_render_while(model, &view, is_slow ? is_still_wanted : NULL, NULL,
+                                            &slot->glance, &error);
     return goes_on(video, status, video->source.name, &error);
 }
 
@@ -102,7 +111,7 @@ static void show_progress(Video *video) {
 static bool encode_frame(void *user, long frame) {
     Video *video = user;
     const Y4mHeader *header = &video->source.header;
-    Slot *slot = &video->slots[frame % PIPELINE_SLOTS];
+    Slot *slot = &video->slots[frame % SLOTS];
     SideeyeView view = source_view(&video->source, frame);
     if (video->job->marks)
         mark_fixation(&slot->glance, &view);
@@ -116,27 +125,15 @@ static bool encode_frame(void *user, long frame) {
     return goes_on(video, status, video->output_name, &error);
 }
 
-static bool is_still_wanted(void *user, double done) {
-    (void)user;
-    (void)done;
-    return !interrupt_is_pending();
-}
-
 static Exit open_model(Video *video) {
     const VideoJob *job = video->job;
-    const Scene *scene = &video->source.scene;
-    SideeyeSynthesis synthesis = sideeye_default_synthesis();
-    synthesis.progress = is_still_wanted; // a frame of ttm takes too long for Ctrl-C to wait
     video->renderer = (Renderer){.settings = job->settings, .name = job->model};
     Exit status = renderer_open(&video->renderer);
-    if (status)
-        return status;
     SideeyeError error;
-    if ((strcmp(sideeye_model_name(video->renderer.model), "ttm") == 0 &&
-         sideeye_model_set_synthesis(video->renderer.model, &synthesis, &error)) ||
-        (job->is_replay && sideeye_model_set_picture(video->renderer.model, &scene->image, &error)))
+    if (!status && job->is_replay &&
+        sideeye_model_set_picture(video->renderer.model, &video->source.scene.image, &error))
         return report_error(&error);
-    return EXIT_DONE;
+    return status;
 }
 
 static SideeyeImage allocate_image(const YuvFormat *format) {
@@ -146,14 +143,14 @@ static SideeyeImage allocate_image(const YuvFormat *format) {
 
 static void allocate_slots(Video *video) {
     const YuvFormat *format = &video->source.header.format;
-    for (Slot *slot = video->slots; slot < video->slots + PIPELINE_SLOTS; slot++)
+    for (Slot *slot = video->slots; slot < video->slots + SLOTS; slot++)
         *slot = (Slot){.samples = allocate_zeroed(yuv_frame_bytes(format), 1),
                        .picture = video->job->is_replay ? (SideeyeImage){0} : allocate_image(format),
                        .glance = allocate_image(format)};
 }
 
 static void free_slots(Video *video) {
-    for (Slot *slot = video->slots; slot < video->slots + PIPELINE_SLOTS; slot++) {
+    for (Slot *slot = video->slots; slot < video->slots + SLOTS; slot++) {
         free(slot->samples);
         free(slot->picture.pixels);
         free(slot->glance.pixels);
@@ -194,9 +191,10 @@ static void summarise(const Video *video) {
 }
 
 Exit video_job_run(const VideoJob *job) {
-    Video video = {.job = job,
-                   .output_name = job->output ? job->output : "standard output",
-                   .pipeline = {.stages = {decode_frame, foveate_frame, encode_frame}, .user = &video}};
+    Video video = {
+        .job = job,
+        .output_name = job->output ? job->output : "standard output",
+        .pipeline = {.stages = {decode_frame, foveate_frame, encode_frame}, .slots = SLOTS, .user = &video}};
     Exit status = source_open(job, &video.source);
     if (!status)
         status = open_model(&video);
