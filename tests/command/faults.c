@@ -11,16 +11,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
 // NOLINTBEGIN: the C library and OpenCL chose these names
 #define NEXT(function) (__extension__(__typeof__(&function)) dlsym(RTLD_NEXT, #function))
 
-enum { DEVICES = 2, ROOM_BYTES = 4 };
+enum { DEVICES = 2, ROOM_BYTES = 4, PATIENCE_MS = 60000 };
 
 static cl_command_queue queues[DEVICES];
-static atomic_int queue_count, reads[DEVICES], renames;
+static atomic_int queue_count, reads[DEVICES], renames, has_failed;
 
 static int setting(const char *name) {
     return getenv(name) ? atoi(getenv(name)) : -1;
@@ -42,13 +43,23 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id id, cl_co
     return queues[device % DEVICES] = NEXT(clCreateCommandQueue)(context, id, flags, code);
 }
 
+/* Otherwise a sound device might make every picture while the faulty one's thread waits for a core. */
+static void wait_for_the_fault(void) {
+    for (int waited_ms = 0; setting("GOOD_PICTURES") > 0 && !has_failed && waited_ms < PATIENCE_MS;
+         waited_ms++)
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+}
+
 /* It scribbles on the picture before it fails, with the code FAULT_CODE. */
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
                            void *data, cl_uint waits, const cl_event *list, cl_event *event) {
     int device = queue == queues[1];
+    if (!is_faulty(device))
+        wait_for_the_fault();
     if (!is_faulty(device) || reads[device]++ < setting("GOOD_PICTURES"))
         return NEXT(clEnqueueReadBuffer)(queue, buffer, blocks, offset, size, data, waits, list, event);
     memset(data, 0, size);
+    has_failed = 1;
     return setting("FAULT_CODE");
 }
 
@@ -113,10 +124,11 @@ int access(const char *path, int mode) {
     return NEXT(access)(folded, mode);
 }
 
-/* Each output takes SECONDS_AN_OUTPUT by the command's own clock. */
+/* Each output takes SECONDS_AN_OUTPUT by the command's own clock. No dlsym here: the address sanitizer reads
+ * the clock within malloc, and the two locks could cross. */
 int clock_gettime(clockid_t clock, struct timespec *now) {
     if (setting("SECONDS_AN_OUTPUT") < 0 || is_in_file(__builtin_return_address(0), ".so"))
-        return NEXT(clock_gettime)(clock, now);
+        return (int)syscall(SYS_clock_gettime, clock, now);
     static atomic_int readings;
     *now = (struct timespec){.tv_sec = ++readings * setting("SECONDS_AN_OUTPUT")};
     return 0;

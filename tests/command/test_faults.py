@@ -9,10 +9,13 @@ from pathlib import Path
 
 import pytest
 import y4m
-from support import BLUR, COMMAND, ROOT, make_picture, refusal, run, running, snapshot
+from support import BLUR, COMMAND, ROOT, files_in, make_picture, refusal, run, running, snapshot
 
 REGION = "--region r=8,8,16,16 --seeds 3 --map none"
 TRAIN = "train in --crop 64 --batch 1"
+BENCH = "bench --size 160x160 --runs 1"
+EVAL = "eval in --references ../ttm --iterations 1 --fovea 8 --ring 30"
+MERGE = "bench --merge ../node.json"
 WRITERS = [
     "foveate in/a.png -o old.png",
     "grid in/a.png --grid 2x1 -o old.html",
@@ -20,7 +23,8 @@ WRITERS = [
     "logos in/a.png --size 0.5 --eccentricities 1 --seeds 3 -o old.json",
     "video a.y4m -o old.y4m",
     f"{TRAIN} --steps 1 -o old.safetensors",
-    "bench --size 160x160 --runs 1 --save-weights new.safetensors",
+    f"{EVAL} --json old.json",
+    f"{BENCH} --save-weights new.safetensors",
 ]
 PRINTERS = [
     "--help",
@@ -29,7 +33,9 @@ PRINTERS = [
     "foveate in/a.png -o -",
     f"compare in/a.png in/b.png {REGION} -o -",
     "video a.y4m",
-    "bench --size 160x160 --runs 1 --json",
+    EVAL,
+    f"{BENCH} --json",
+    MERGE,
 ]
 
 
@@ -40,12 +46,18 @@ def _inputs():
     Path("a.y4m").write_bytes(y4m.encode([y4m.noise(160, 160)] * 3))
 
 
+def words_of(command):
+    if command.startswith(MERGE):
+        Path("../node.json").write_bytes(run(*BENCH.split(), "--json").stdout)
+    return command.split()
+
+
 def last_words(command, **options):
     """Of a command that must fail, and leave any old output and everything else as it was."""
     for name in re.findall(r"old\.\w+", command):
         Path(name).write_text("old")
     before = snapshot()
-    result = run(*command.split(), status=1, **options)
+    result = run(*words_of(command), status=1, **options)
     assert snapshot() == before
     return result.messages[-1]
 
@@ -67,18 +79,25 @@ def test_a_failure_inside_clblast(faults):
     assert "OpenCL error -5" in message
 
 
-@pytest.mark.parametrize("command", WRITERS)
+@pytest.mark.parametrize("command", [*WRITERS, f"{EVAL} --svg old.svg", f"{MERGE} -o old.html"])
 def test_a_full_disk(command, faults):
     message = last_words(command, env=faults(full_folder=Path.cwd()))
     assert command.split()[-1] in message
     assert message.endswith("No space left on device")
 
 
+def test_a_full_disk_under_the_references_of_eval(faults):
+    result = run(*EVAL.split(), status=1, env=faults(full_folder=Path("../ttm").resolve()))
+    assert any(line.endswith("ttm/a.png: No space left on device") for line in result.messages)
+    assert not result.stdout
+    assert files_in("../ttm") == []
+
+
 @pytest.mark.parametrize("command", PRINTERS)
 def test_a_closed_pipe(command):
     reader, writer = os.pipe()
     os.close(reader)
-    assert "standard output" in run(*command.split(), status=1, stdout=writer).messages[-1]
+    assert "standard output" in run(*words_of(command), status=1, stdout=writer).messages[-1]
     os.close(writer)
 
 
