@@ -19,10 +19,15 @@ def empty_caches(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def own_cache(tmp_path, monkeypatch):
-    """Returns an empty cache for the command. PoCL keeps its own, which spares the compiling."""
+def usual_driver_cache(monkeypatch):
+    """PoCL keeps its own cache wherever the command's is moved to, which spares the compiling."""
     usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     monkeypatch.setenv("POCL_CACHE_DIR", os.environ.get("POCL_CACHE_DIR", str(usual / "pocl/kcache")))
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch, usual_driver_cache):
+    """Returns an empty cache for the command."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     return tmp_path / "cache"
 
