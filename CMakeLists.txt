@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.16)
 project(sideeye-cl VERSION 0.1.0 LANGUAGES C DESCRIPTION "What a person takes in of a picture at one glance")
 
 option(SIDEEYE_WERROR "Treat warnings as errors" OFF)
+option(SIDEEYE_SANITIZE "Build with the address and undefined-behaviour sanitizers, and the fuzzers; needs Clang" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -14,6 +15,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_XOPEN_SOURCE=700 CL_TARGET_OPENCL_VERSION=120)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
                     $<$<BOOL:${SIDEEYE_WERROR}>:-Werror>)
+if(SIDEEYE_SANITIZE)
+  include(cmake/sanitize.cmake)
+endif()
 
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
@@ -72,17 +76,22 @@ target_link_libraries(sideeye PRIVATE sideeye_objects)
 target_include_directories(sideeye PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_target_properties(sideeye PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
-# The command links the shared library, so it can reach nothing else of it but the public API.
+# All of the command but main, which the fuzzers link too.
 find_files(command_sources src/cli/*.c src/design/*.c src/tool/*.c src/video/*.c bench/*.c)
+list(REMOVE_ITEM command_sources src/cli/main.c)
 add_custom_target(
   commit
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${PROJECT_BINARY_DIR}/commit.c -P
           ${PROJECT_SOURCE_DIR}/cmake/commit.cmake
   BYPRODUCTS commit.c
   VERBATIM)
-add_executable(sideeye-cl ${command_sources} ${PROJECT_BINARY_DIR}/commit.c)
-add_dependencies(sideeye-cl commit)
-target_link_libraries(sideeye-cl PRIVATE sideeye sideeye_base PkgConfig::jansson ${CSV_LIBRARY} Threads::Threads)
+add_library(sideeye_command STATIC ${command_sources} ${PROJECT_BINARY_DIR}/commit.c)
+add_dependencies(sideeye_command commit)
+target_link_libraries(sideeye_command PUBLIC sideeye_base PkgConfig::jansson ${CSV_LIBRARY} Threads::Threads)
+
+# The command links the shared library, so it can reach nothing else of it but the public API.
+add_executable(sideeye-cl src/cli/main.c)
+target_link_libraries(sideeye-cl PRIVATE sideeye_command sideeye)
 set_target_properties(sideeye-cl PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
 include(cmake/web.cmake)
 include(examples/examples.cmake)

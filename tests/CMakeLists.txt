@@ -22,3 +22,7 @@ foreach(script IN LISTS command_tests)
   add_test(NAME ${name} COMMAND ${SIDEEYE_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${script})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT SIDEEYE_CL=$<TARGET_FILE:sideeye-cl>)
 endforeach()
+
+if(SIDEEYE_SANITIZE)
+  add_subdirectory(fuzz)
+endif()
