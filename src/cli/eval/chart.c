@@ -15,9 +15,10 @@ enum {
     RIGHT = WIDTH - 20,
     TOP = 80,
     BOTTOM = HEIGHT - 50,
-    TITLE_Y = 28,
     LEGEND_Y = 54,
     LEGEND_STEP = 165,
+    LEGEND_LINE = 24,
+    GAP = 8,
     MAX_TICKS = 8,
     MAX_RANK_LABELS = 20,
 };
@@ -75,43 +76,45 @@ static double y_of(const Chart *chart, double error) {
     return BOTTOM - (BOTTOM - TOP) * PERCENT * fmax(0, error) / chart->top_percent;
 }
 
-/* Takes over `text`, which is printable. */
-static void print_escaped(FILE *stream, char *text) {
-    print_markup_text(stream, text);
-    free(text);
-}
-
 static void print_mark(FILE *stream, Subject subject, double x, double y) {
     fprintf(stream, "<path d='M%.1f %.1f%s' fill='%s'/>\n", x, y, MARKS[subject].outline,
             MARKS[subject].colour);
 }
 
-static void print_heading(const Evaluation *evaluation, FILE *stream) {
-    fprintf(stream, "<text x='%d' y='%d' font-size='17'>Statistic error against ttm: ", LEFT, TITLE_Y);
-    print_escaped(stream, subject_label(evaluation, MODEL));
-    fputs("</text>\n", stream);
-    for (Subject subject = 0; subject < SUBJECTS; subject++) {
-        int x = LEFT + LEGEND_STEP * (int)subject;
-        print_mark(stream, subject, x + 6, LEGEND_Y);
-        fprintf(stream, "<text x='%d' y='%d' dx='17' dy='4'>", x, LEGEND_Y);
-        print_escaped(stream,
-                      subject == MODEL ? printable("mean ± deviation") : subject_label(evaluation, subject));
-        fputs("</text>\n", stream);
+static void begin(const Evaluation *evaluation, FILE *stream) {
+    char *model = subject_label(evaluation, MODEL);
+    char *title = text_format("Statistic error against ttm: %s", model);
+    svg_begin(stream, WIDTH, HEIGHT, LEFT, title);
+    free(title);
+    free(model);
+}
+
+static void print_legend(const Evaluation *evaluation, FILE *stream) {
+    int x = LEFT;
+    for (Subject subject = 0; subject < SUBJECTS; subject++, x += LEGEND_STEP) {
+        char *label = subject_label(evaluation, subject);
+        print_mark(stream, subject, x + GAP, LEGEND_Y);
+        svg_label(stream, x + LEGEND_LINE, LEGEND_Y, SVG_FROM, "%s",
+                  subject == MODEL ? "mean ± deviation" : label);
+        free(label);
     }
+    svg_line(stream, x, LEGEND_Y, x + LEGEND_LINE, LEGEND_Y, SVG_PAPER_LINE);
+    svg_label(stream, x + LEGEND_LINE + GAP, LEGEND_Y, SVG_FROM, "the paper's %g%%",
+              PERCENT * PAPER_ERROR_BOUND);
+}
+
+static void print_level(const Chart *chart, double error, const char *attributes) {
+    svg_line(chart->stream, LEFT, y_of(chart, error), RIGHT, y_of(chart, error), attributes);
 }
 
 static void print_axes(const Chart *chart) {
     for (int percent = 0; percent <= chart->top_percent; percent += chart->tick_percent) {
-        double y = y_of(chart, (double)percent / PERCENT);
-        fprintf(chart->stream, "<path d='M%d %.1fH%d' stroke='%s'/>\n", LEFT, y, RIGHT,
-                percent ? "#ddd" : "#222");
-        fprintf(chart->stream, "<text x='%d' y='%.1f' dx='-8' dy='4' text-anchor='end'>%d%%</text>\n", LEFT,
-                y, percent);
+        double error = (double)percent / PERCENT;
+        print_level(chart, error, percent ? SVG_SCALE_LINE : "stroke='#222'");
+        svg_label(chart->stream, LEFT - GAP, y_of(chart, error), SVG_UP_TO, "%d%%", percent);
     }
-    fprintf(chart->stream,
-            "<text x='%d' y='%d' dy='38' text-anchor='middle'>Pictures from the highest error down: %zu of "
-            "%zu</text>\n",
-            (LEFT + RIGHT) / 2, BOTTOM, chart->shown, chart->count);
+    svg_label(chart->stream, (LEFT + RIGHT) / 2.0, BOTTOM + SVG_CAPTION_DROP, SVG_AROUND,
+              "Pictures from the highest error down: %zu of %zu", chart->shown, chart->count);
 }
 
 static void print_picture(const Chart *chart, size_t index) {
@@ -122,7 +125,9 @@ static void print_picture(const Chart *chart, size_t index) {
     double room = (RIGHT - LEFT) / (double)chart->shown;
     double x = LEFT + room * ((double)index + 0.5);
     fputs("<g><title>", stream);
-    print_escaped(stream, printable(score->path));
+    char *path = printable(score->path);
+    print_markup_text(stream, path);
+    free(path);
     fprintf(stream, ": %.1f%% ± %.1f%%</title>\n", PERCENT * mean, PERCENT * deviation);
     fprintf(stream, "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' fill='%s'/>\n",
             x - BAR_SHARE * room / 2, y_of(chart, mean), BAR_SHARE * room, BOTTOM - y_of(chart, mean),
@@ -135,29 +140,20 @@ static void print_picture(const Chart *chart, size_t index) {
                        y_of(chart, score->of[control].statistic_mean));
     fputs("</g>\n", stream);
     if (chart->shown <= MAX_RANK_LABELS || (index + 1) % 10 == 0)
-        fprintf(stream, "<text x='%.1f' y='%d' dy='17' text-anchor='middle'>%zu</text>\n", x, BOTTOM,
-                index + 1);
-}
-
-static void print_bound(const Chart *chart) {
-    int legend_x = LEFT + LEGEND_STEP * SUBJECTS;
-    fprintf(chart->stream, "<path d='M%d %.1fH%dM%d %dh24' " SVG_PAPER_LINE "/>\n", LEFT,
-            y_of(chart, PAPER_ERROR_BOUND), RIGHT, legend_x, LEGEND_Y);
-    fprintf(chart->stream, "<text x='%d' y='%d' dx='30' dy='4'>the paper's %g%%</text>\n", legend_x, LEGEND_Y,
-            PERCENT * PAPER_ERROR_BOUND);
+        svg_label(stream, x, BOTTOM + SVG_SCALE_DROP, SVG_AROUND, "%zu", index + 1);
 }
 
 bool print_chart(const Evaluation *evaluation, FILE *stream) {
     Chart chart = {.stream = stream};
     rank(&chart, evaluation);
     choose_scale(&chart);
-    svg_begin(stream, WIDTH, HEIGHT);
-    print_heading(evaluation, stream);
+    begin(evaluation, stream);
+    print_legend(evaluation, stream);
     print_axes(&chart);
     for (size_t i = 0; i < chart.shown; i++)
         print_picture(&chart, i);
-    print_bound(&chart);
-    fputs("</svg>\n", stream);
+    print_level(&chart, PAPER_ERROR_BOUND, SVG_PAPER_LINE);
+    svg_end(stream);
     free(chart.scores);
     return !ferror(stream);
 }

@@ -15,11 +15,12 @@ enum {
     TOP = 60,
     ROW = 22,
     FOOT = 60,
-    TITLE_Y = 24,
     GAP = 10,
+    ATTRIBUTE_BYTES = 128,
     MAX_LABEL_BYTES = 42, /* a longer one is squeezed */
 };
 
+#define IN_COLOUR "fill='currentColor'" /* of the row's verdict */
 static const char *const COLOURS[VERDICTS] = {"#b01818", "#b01818", "#a86400", "#1f6aa5"};
 
 typedef struct {
@@ -45,65 +46,53 @@ static double x_of(const Chart *chart, double seconds) {
                       (chart->last_decade - chart->first_decade);
 }
 
-static void print_seconds(FILE *stream, double seconds) {
-    if (seconds < 1)
-        fprintf(stream, "%.4g ms", 1e3 * seconds);
-    else
-        fprintf(stream, "%.4g s", seconds);
+static void print_seconds(FILE *stream, double x, double y, const char *attributes, double seconds,
+                          const char *remark) {
+    svg_label(stream, x, y, attributes, "%.4g %s%s", seconds < 1 ? 1e3 * seconds : seconds,
+              seconds < 1 ? "ms" : "s", remark);
 }
 
 static void print_axis(const Chart *chart, size_t count) {
     FILE *stream = chart->stream;
     for (int decade = chart->first_decade; decade <= chart->last_decade; decade++) {
         double x = x_of(chart, pow(10, decade));
-        fprintf(stream, "<path d='M%.1f %dV%d' stroke='#ccc'/>\n", x, TOP, chart->bottom);
-        fprintf(stream, "<text x='%.1f' y='%d' dy='17' text-anchor='middle'>", x, chart->bottom);
-        print_seconds(stream, pow(10, decade));
-        fputs("</text>\n", stream);
+        svg_line(stream, x, TOP, x, chart->bottom, SVG_SCALE_LINE);
+        print_seconds(stream, x, chart->bottom + SVG_SCALE_DROP, SVG_AROUND, pow(10, decade), "");
     }
-    fprintf(
-        stream,
-        "<text x='%d' y='%d' dy='42' text-anchor='middle'>The median, with a line to the 95th percentile: "
-        "%d of %zu rows</text>\n",
-        (LEFT + RIGHT) / 2, chart->bottom, chart->rows, count);
+    svg_label(stream, (LEFT + RIGHT) / 2.0, chart->bottom + SVG_CAPTION_DROP, SVG_AROUND,
+              "The median, with a line to the 95th percentile: %d of %zu rows", chart->rows, count);
     double x = x_of(chart, PAPER_SECONDS);
-    fprintf(stream, "<path id='paper' d='M%.1f %dV%d' " SVG_PAPER_LINE "/>\n", x, TOP - GAP / 2,
-            chart->bottom);
-    fprintf(stream, "<text x='%.1f' y='%d' text-anchor='middle'>the paper's %g s at %dx%d</text>\n", x,
-            TOP - GAP, PAPER_SECONDS, PAPER_SIDE_PX, PAPER_SIDE_PX);
+    svg_line(stream, x, TOP, x, chart->bottom, "id='paper' " SVG_PAPER_LINE);
+    svg_label(stream, x, TOP - GAP, SVG_AROUND, "the paper's %g s at %dx%d", PAPER_SECONDS, PAPER_SIDE_PX,
+              PAPER_SIDE_PX);
 }
 
 static void print_time(const Chart *chart, const Node *node, int y) {
     FILE *stream = chart->stream;
-    const char *colour = COLOURS[node->verdict];
     double x = x_of(chart, node->median);
     double end = x_of(chart, node->p95);
-    fprintf(stream, "<path d='M%.1f %dH%.1f' stroke='%s' stroke-width='2'/>\n", x, y, end, colour);
-    fprintf(stream, "<circle cx='%.1f' cy='%d' r='5' fill='%s'/>\n", x, y, colour);
-    fprintf(stream,
-            "<text x='%.1f' y='%d' dy='4' fill='%s' stroke='white' stroke-width='4' paint-order='stroke'>",
-            end + GAP, y, colour);
-    print_seconds(stream, node->median);
-    fprintf(stream, "%s</text>\n", node->verdict == VERDICT_SLOW ? ", slow" : "");
+    svg_line(stream, x, y, end, y, "stroke='currentColor' stroke-width='2'");
+    fprintf(stream, "<circle cx='%.1f' cy='%d' r='5' " IN_COLOUR "/>\n", x, y);
+    print_seconds(stream, end + GAP, y, IN_COLOUR " stroke='white' stroke-width='4' paint-order='stroke'",
+                  node->median, node->verdict == VERDICT_SLOW ? ", slow" : "");
 }
 
 static void print_node(const Chart *chart, const Node *node, int y) {
     FILE *stream = chart->stream;
-    fputs("<g><title>", stream);
+    fprintf(stream, "<g color='%s'><title>", COLOURS[node->verdict]);
     print_markup_text(stream, node->result ? node->device : node->remark);
-    fprintf(stream, "</title>\n<text x='%d' y='%d' dy='4' text-anchor='end'", LEFT - GAP, y);
+    fputs("</title>\n", stream);
+    char attributes[ATTRIBUTE_BYTES] = SVG_UP_TO;
     if (strlen(node_name(node)) + strlen(node->workload) > MAX_LABEL_BYTES)
-        fprintf(stream, " textLength='%d' lengthAdjust='spacingAndGlyphs'", LEFT - 2 * GAP);
-    fputc('>', stream);
-    print_markup_text(stream, node_name(node));
-    fputs(node->result ? ": " : "", stream);
-    print_markup_text(stream, node->result ? node->workload : "");
-    fputs("</text>\n", stream);
-    if (node->result)
+        snprintf(attributes, sizeof attributes, SVG_UP_TO " textLength='%d' lengthAdjust='spacingAndGlyphs'",
+                 LEFT - 2 * GAP);
+    if (node->result) {
+        svg_label(stream, LEFT - GAP, y, attributes, "%s: %s", node_name(node), node->workload);
         print_time(chart, node, y);
-    else
-        fprintf(stream, "<text x='%d' y='%d' dy='4' fill='%s'>%s</text>\n", LEFT + GAP, y,
-                COLOURS[node->verdict], verdict_name(node->verdict));
+    } else {
+        svg_label(stream, LEFT - GAP, y, attributes, "%s", node_name(node));
+        svg_label(stream, LEFT + GAP, y, IN_COLOUR, "%s", verdict_name(node->verdict));
+    }
     fputs("</g>\n", stream);
 }
 
@@ -111,11 +100,9 @@ void farm_print_chart(const Farm *farm, FILE *stream) {
     Chart chart = {.stream = stream, .rows = farm->count < MAX_ROWS ? (int)farm->count : MAX_ROWS};
     chart.bottom = TOP + ROW * chart.rows;
     choose_scale(&chart, farm);
-    svg_begin(stream, WIDTH, chart.bottom + FOOT);
-    fprintf(stream, "<text x='%d' y='%d' font-size='17'>Time for one picture, JPEG to JPEG</text>\n", LEFT,
-            TITLE_Y);
+    svg_begin(stream, WIDTH, chart.bottom + FOOT, LEFT, "Time for one picture, JPEG to JPEG");
     print_axis(&chart, farm->count);
     for (int row = 0; row < chart.rows; row++)
         print_node(&chart, &farm->nodes[row], TOP + ROW * row + ROW / 2);
-    fputs("</svg>\n", stream);
+    svg_end(stream);
 }
