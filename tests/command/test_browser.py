@@ -88,6 +88,15 @@ def test_paste_and_the_keyboard(page):
     assert page.one("[name=seed]").get_attribute("value") == "1"
 
 
+def test_a_long_page_opens_at_its_top_and_keeps_its_buttons_at_hand(page):
+    page.choose("model", "blur")
+    page.pick("look", make_picture("long.png", 400, 2400))
+    page.wait_for_fixation(200, 100)
+    assert page.script("return scrollY") == 0
+    top = "scrollTo(0, 1000); return document.querySelector('.toolbar').getBoundingClientRect().top"
+    assert page.script(top) == pytest.approx(0, abs=1)
+
+
 def test_a_finger_on_a_dark_phone(page):
     page.become_a_phone()
     page.devtools(

@@ -1,7 +1,7 @@
 import { pickButton } from "./files.js";
 import { button, html } from "./shared/dom.js";
 import { designTitle } from "./shared/figures.js";
-import { Stage } from "./shared/stage.js";
+import { firstFixation, Stage } from "./shared/stage.js";
 
 /** @import { Picture } from "./api.js" */
 
@@ -59,7 +59,7 @@ export class Editor {
    */
   setPicture(picture) {
     if (picture.width !== this.picture?.width || picture.height !== this.picture.height) {
-      this.fixation = { x: Math.round(picture.width / 2), y: Math.round(picture.height / 2) };
+      this.fixation = firstFixation(picture);
       this.regions = [];
     }
     this.picture?.close();

@@ -21,7 +21,8 @@ export class Feed {
   #stopped = new AbortController();
   /** @type {{target: Point, request: AbortController} | null} */
   #pending = null;
-  #isFilling = false;
+  /** @type {AbortController | null} */
+  #filling = null;
   #restTimer = 0;
 
   /**
@@ -53,11 +54,14 @@ export class Feed {
   stop() {
     this.#stopped.abort();
     this.#pending?.request.abort();
+    this.#filling?.abort();
   }
 
   wake() {
     if (this.options.isSlow && this.#pending && !this.#wants(this.#pending.target))
       this.#pending.request.abort();
+    // Or the server would start that view again while the pointer's is being sent and shown.
+    if (!this.options.isSlow) this.#filling?.abort();
     void this.#followPointer();
     clearTimeout(this.#restTimer);
     this.#restTimer = setTimeout(
@@ -128,17 +132,18 @@ export class Feed {
 
   async #fillGrid() {
     const yields = this.#pending || this.#restTimer || this.isPaused;
-    if (yields || this.#isFilling || this.isStopped || !this.missing.length) return;
+    if (yields || this.#filling || this.isStopped || !this.missing.length) return;
     const { target } = this.viewer;
     const [nearest] = this.missing.sort((a, b) => distance(a, target) - distance(b, target));
-    this.#isFilling = true;
-    const view = await this.#fetchView(nearest, "grid", this.#stopped.signal);
-    this.#isFilling = false;
-    if (!view) return;
-    this.missing.shift();
-    this.viewer.grid.push(view);
-    void this.viewer.refresh();
+    this.#filling = new AbortController();
+    const view = await this.#fetchView(nearest, "grid", this.#filling.signal);
+    this.#filling = null;
+    if (view) {
+      this.missing.shift();
+      this.viewer.grid.push(view);
+      void this.viewer.refresh();
+      this.options.onProgress();
+    }
     void this.#fillGrid();
-    this.options.onProgress();
   }
 }

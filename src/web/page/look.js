@@ -120,7 +120,8 @@ export class Look {
     find(".canvas", this.panel).replaceChildren(viewer.stage.element);
     find(".hint", this.panel).replaceChildren(html("bdi", {}, file.name), ` ${sample?.hint ?? USUAL_HINT}`);
     this.panel.classList.add("has-picture");
-    viewer.stage.element.focus();
+    viewer.stage.element.focus({ preventScroll: true });
+    scrollTo(0, 0);
     this.#start(picture, viewer);
   }
 

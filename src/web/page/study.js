@@ -1,7 +1,7 @@
 import { ask } from "./api.js";
 import { download, downloadPage } from "./files.js";
 import { clearError, showError } from "./notice.js";
-import { button, find } from "./shared/dom.js";
+import { button, find, html } from "./shared/dom.js";
 
 /** @import { Picture } from "./api.js" */
 
@@ -33,12 +33,14 @@ export class Study {
   constructor(panel, route, render) {
     this.route = route;
     this.render = render;
-    this.result = find(".result", panel);
-    this.downloads = find(".downloads", panel);
-    this.state = find(".study-state", panel);
-    this.progress = /** @type {HTMLProgressElement} */ (find("progress", panel));
+    this.result = html("div", { class: "result" });
+    this.downloads = html("span", { class: "downloads row push" });
+    this.state = html("span", { class: "study-state quiet" });
+    this.progress = html("progress", { "aria-label": "The report's views", hidden: true });
     this.stopButton = button("Stop", () => this.#stop(""), { hidden: true });
-    this.progress.after(this.stopButton);
+    const actions = find(".actions", panel);
+    actions.append(this.progress, this.stopButton, this.state, this.downloads);
+    actions.after(this.result);
   }
 
   /** For when the inputs have changed, so that the report no longer describes them. */

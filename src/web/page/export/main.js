@@ -18,7 +18,7 @@ function gridPage(page) {
   return html(
     "div",
     { class: "look" },
-    html("div", { class: "row" }, ...Object.values(viewer.buttons), hint),
+    html("div", { class: "toolbar row" }, ...Object.values(viewer.buttons), hint),
     viewer.stage.element,
     html(
       "div",

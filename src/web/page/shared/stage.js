@@ -2,6 +2,7 @@ import { html, svg } from "./dom.js";
 
 /** A picture taller than this many widths scrolls, instead of shrinking to fit. */
 const LONG_PAGE_WIDTHS = 3;
+const FIRST_LOOK_WIDTHS = 1 / 4;
 const ARROW_STEP_WIDTHS = 1 / 96;
 const SHIFT_STEPS = 8;
 
@@ -21,6 +22,20 @@ function within(value, limit) {
   return Math.round(Math.min(Math.max(value, 0), limit));
 }
 
+/** @param {Size} size */
+function isLong({ width, height }) {
+  return height > LONG_PAGE_WIDTHS * width;
+}
+
+/**
+ * The centre; on a long page, a point of its first screen.
+ * @param {Size} size
+ */
+export function firstFixation(size) {
+  const y = isLong(size) ? size.width * FIRST_LOOK_WIDTHS : size.height / 2;
+  return { x: Math.round(size.width / 2), y: Math.round(y) };
+}
+
 /** A picture, with marks over it that are placed in the picture's own pixels. */
 export class Stage {
   /**
@@ -34,7 +49,7 @@ export class Stage {
     this.image = html("img", { src: url, alt: description, draggable: "false" });
     this.marks = html("div", { class: "marks" });
     this.element = html("div", { class: "stage" }, this.image, this.marks);
-    this.element.classList.toggle("long", height > LONG_PAGE_WIDTHS * width);
+    this.element.classList.toggle("long", isLong(this));
     this.element.style.setProperty("--width", String(width));
     this.element.style.setProperty("--height", String(height));
   }

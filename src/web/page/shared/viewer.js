@@ -1,5 +1,5 @@
 import { button, html, setPressed } from "./dom.js";
-import { Stage } from "./stage.js";
+import { firstFixation, Stage } from "./stage.js";
 
 /**
  * @param {Point} a
@@ -47,7 +47,7 @@ export class Viewer extends EventTarget {
    */
   constructor(size, originalUrl) {
     super();
-    this.target = { x: Math.round(size.width / 2), y: Math.round(size.height / 2) };
+    this.target = firstFixation(size);
     this.stage = new Stage(size, originalUrl, "The picture at one glance");
     this.stage.image.after(
       html("img", { src: originalUrl, alt: "The original", class: "original", draggable: "false" }),
