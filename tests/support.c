@@ -27,6 +27,7 @@ SideeyeContext *test_context(SideeyeKernels kernels, SideeyeGemm gemm) {
     SideeyeError error;
     if (!contexts[kernels][gemm])
         ck_assert_msg(!sideeye_open(&settings, &contexts[kernels][gemm], &error), "%s", error.message);
+    contexts[kernels][gemm]->device->spoils_new_buffers = true;
     return contexts[kernels][gemm];
 }
 

@@ -1,8 +1,20 @@
 /* A transform of 16 complex values in registers. Every index and angle is a constant once it is unrolled. */
 
+/* x + iy. It is no struct on a GPU, since rusticl garbles those on their way to local memory. */
+#if GPU_SHAPE
+typedef float2 Complex;
+#else
 typedef struct {
-    Channels re, im;
+    Channels x, y;
 } Complex;
+#endif
+
+INLINED Complex complex_of(Channels x, Channels y) {
+    Complex z;
+    z.x = x;
+    z.y = y;
+    return z;
+}
 
 enum { TURN = 64, QUARTER_TURN = TURN / 4 }; /* the unit of angles */
 
@@ -13,25 +25,25 @@ constant float QUARTER_COSINES[QUARTER_TURN + 1] = {
 
 /* a + sign * b */
 INLINED Complex combined(Complex a, float sign, Complex b) {
-    return (Complex){a.re + sign * b.re, a.im + sign * b.im};
+    return complex_of(a.x + sign * b.x, a.y + sign * b.y);
 }
 
 /* Between two of these, a forward transform is an inverse one, and a rotation goes the other way. */
 INLINED Complex swapped(Complex z) {
-    return (Complex){z.im, z.re};
+    return complex_of(z.y, z.x);
 }
 
 /* Clockwise, by less than three quarters of a turn. */
 INLINED Complex rotated(Complex z, int angle) {
     if (angle >= 2 * QUARTER_TURN)
-        z = (Complex){-z.re, -z.im};
+        z = complex_of(-z.x, -z.y);
     else if (angle >= QUARTER_TURN)
-        z = (Complex){z.im, -z.re};
+        z = complex_of(z.y, -z.x);
     angle %= QUARTER_TURN;
     if (!angle)
         return z;
     float cosine = QUARTER_COSINES[angle], sine = QUARTER_COSINES[QUARTER_TURN - angle];
-    return (Complex){z.re * cosine + z.im * sine, z.im * cosine - z.re * sine};
+    return complex_of(z.x * cosine + z.y * sine, z.y * cosine - z.x * sine);
 }
 
 INLINED void fft4(const Complex in[4], Complex out[4]) {

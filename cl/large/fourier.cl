@@ -43,12 +43,12 @@ INLINED int stage_index(uint row, uint column) {
 }
 
 INLINED Complex stage_load(const SHARED Stage *stage, int row, int column) {
-    return (Complex){stage->re[stage_index(row, column)], stage->im[stage_index(row, column)]};
+    return complex_of(stage->re[stage_index(row, column)], stage->im[stage_index(row, column)]);
 }
 
 INLINED void stage_store(SHARED Stage *stage, int row, int column, Complex z) {
-    stage->re[stage_index(row, column)] = z.re;
-    stage->im[stage_index(row, column)] = z.im;
+    stage->re[stage_index(row, column)] = z.x;
+    stage->im[stage_index(row, column)] = z.y;
 }
 
 /* Two rows half a tile apart: their sum for the first half of the lines, their difference for the second. */
@@ -98,7 +98,7 @@ INLINED void forward_row(const FourierTiles *tiles, const global float *tensor, 
     Complex z[FOURIER_HALF];
 #pragma unroll
     for (int n = 0; n < FOURIER_HALF; n++)
-        z[n] = (Complex){values[n], -values[n + FOURIER_HALF]};
+        z[n] = complex_of(values[n], -values[n + FOURIER_HALF]);
     fft16(z, ROW_TWIST, 0);
 #pragma unroll
     for (int k = 0; k < FOURIER_HALF; k++)
@@ -122,7 +122,7 @@ INLINED void forward_column(const SHARED Stage *stage, int line, const SpectrumL
         for (int part = 0; part < FOURIER_MAX_PARTS; part++)
             if (part < layout->parts) {
                 prefetch_next_line(layout, to + layout->offsets[part]);
-                store_channels(layout->re[part] * z[k].re + layout->im[part] * z[k].im,
+                store_channels(layout->re[part] * z[k].x + layout->im[part] * z[k].y,
                                to + layout->offsets[part], remaining);
             }
     }
@@ -148,13 +148,13 @@ INLINED void inverse_column(const SpectrumLayout *layout, const global float *sp
     UNROLLED_ON_GPU
     for (int k = 0; k < FOURIER_HALF; k++) {
         const global float *from = spectra + (line * FOURIER_HALF + k) * layout->frequency_step;
-        Complex sum = {0, 0};
+        Complex sum = complex_of(0, 0);
 #pragma unroll
         for (int part = 0; part < FOURIER_MAX_PARTS; part++)
             if (part < layout->parts) {
                 prefetch_next_line(layout, from + layout->offsets[part]);
                 Channels value = load_channels(from + layout->offsets[part], remaining);
-                sum = (Complex){sum.re + layout->re[part] * value, sum.im + layout->im[part] * value};
+                sum = complex_of(sum.x + layout->re[part] * value, sum.y + layout->im[part] * value);
             }
         z[k] = swapped(sum);
     }
@@ -175,8 +175,8 @@ INLINED void inverse_row(const SHARED Stage *stage, int row, Channels values[FOU
     fft16(z, 0, ROW_TWIST);
 #pragma unroll
     for (int n = 0; n < FOURIER_HALF; n++) {
-        values[n] = swapped(z[n]).re;
-        values[n + FOURIER_HALF] = -swapped(z[n]).im;
+        values[n] = swapped(z[n]).x;
+        values[n + FOURIER_HALF] = -swapped(z[n]).y;
     }
 }
 

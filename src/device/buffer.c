@@ -12,6 +12,15 @@ void buffer_release(Buffer *buffer) {
     *buffer = (Buffer){0};
 }
 
+static void fill(Device *device, const Buffer *buffer, cl_uint pattern, size_t bytes) {
+    size_t pattern_bytes = bytes % sizeof pattern ? 1 : sizeof pattern;
+    if (device_ok(device) && bytes)
+        device_check(device,
+                     clEnqueueFillBuffer(device->queue, buffer->memory, &pattern, pattern_bytes, 0, bytes, 0,
+                                         NULL, NULL),
+                     "clearing a buffer");
+}
+
 void buffer_reserve(Device *device, Buffer *buffer, size_t bytes) {
     if (!device_ok(device) || bytes <= buffer->capacity)
         return;
@@ -29,6 +38,8 @@ void buffer_reserve(Device *device, Buffer *buffer, size_t bytes) {
     device->buffer_bytes += bytes;
     if (device->buffer_bytes > device->peak_buffer_bytes)
         device->peak_buffer_bytes = device->buffer_bytes;
+    if (device->spoils_new_buffers)
+        fill(device, buffer, CL_UINT_MAX, bytes);
 }
 
 static void upload(Device *device, Buffer *buffer, const void *data, size_t bytes, bool waits) {
@@ -51,14 +62,8 @@ void buffer_hand_over(Device *device, Buffer *buffer, void *data, size_t bytes) 
 }
 
 void buffer_zero(Device *device, Buffer *buffer, size_t bytes) {
-    static const cl_uint zero = 0;
-    size_t pattern_bytes = bytes % sizeof zero ? 1 : sizeof zero;
     buffer_reserve(device, buffer, bytes);
-    if (device_ok(device) && bytes)
-        device_check(
-            device,
-            clEnqueueFillBuffer(device->queue, buffer->memory, &zero, pattern_bytes, 0, bytes, 0, NULL, NULL),
-            "clearing a buffer");
+    fill(device, buffer, 0, bytes);
 }
 
 void buffer_copy(Device *device, Buffer *to, const Buffer *from, size_t bytes) {

@@ -54,6 +54,7 @@ typedef struct {
     bool gpu_shape;   /* kernels see it as GPU_SHAPE, 0 or 1 */
     int native_lanes; /* floats in a vector register; kernels see it as NATIVE_LANES */
     size_t max_buffer_bytes;
+    bool spoils_new_buffers; /* with NaN, so that checks notice a kernel that uses what nothing wrote */
     Tuning tuning;
     size_t buffer_bytes, peak_buffer_bytes; /* of all buffers together */
     SideeyeError error;

@@ -8,6 +8,14 @@
 
 extern const KernelCheck nn_checks[];
 
+typedef struct {
+    int in_channels, out_channels, kernel, stride;
+    int least_side, most_side;
+} ConvCase;
+
+/* One case of the checks of convolutions, or of their gradients. */
+double conv_case_error(Device *device, Random *random, ConvCase shape, bool backward);
+
 /* `addend` may be NULL. */
 void reference_conv(const Conv *conv, const float *parameters, const float *input, const float *addend,
                     float *output);

@@ -52,11 +52,6 @@ static GradientTarget random_target(Trial *trial, Twin *twin) {
 
 /* ---- Convolution ---- */
 
-typedef struct {
-    int in_channels, out_channels, kernel, stride;
-    int least_side, most_side;
-} ConvCase;
-
 static const ConvCase CONV_CASES[] = {
     {16, 32, 3, 1, 49, 61}, // many tiles of every shape
     {64, 48, 3, 1, 7, 30},  {32, 21, 3, 1, 1, 9},
@@ -150,13 +145,13 @@ static const Twin *add_parameters(Trial *trial, const ConvSpec *spec) {
     return twin;
 }
 
-static double check_convs(Device *device, Random *random,
+static double check_convs(Device *device, Random *random, const ConvCase *cases, int count,
                           void (*attempt)(Trial *, ConvWorkspace *, Conv *, const Twin *)) {
     ConvWorkspace workspace = {.device = device};
     double worst = 0;
-    for (int i = 0; i < COUNT_OF(CONV_CASES); i++) {
+    for (int i = 0; i < count; i++) {
         Trial trial = {.device = device, .random = random};
-        Conv conv = draw_conv(random, CONV_CASES[i]);
+        Conv conv = draw_conv(random, cases[i]);
         const Twin *parameters = add_parameters(&trial, &conv.spec);
         workspace.parameters = &parameters->buffer;
         attempt(&trial, &workspace, &conv, parameters);
@@ -168,15 +163,19 @@ static double check_convs(Device *device, Random *random,
 }
 
 static double check_conv_restricted(Device *device, Random *random) {
-    return check_convs(device, random, try_restricted);
+    return check_convs(device, random, CONV_CASES, COUNT_OF(CONV_CASES), try_restricted);
 }
 
 static double check_conv_forward(Device *device, Random *random) {
-    return check_convs(device, random, try_forward);
+    return check_convs(device, random, CONV_CASES, COUNT_OF(CONV_CASES), try_forward);
 }
 
 static double check_conv_backward(Device *device, Random *random) {
-    return check_convs(device, random, try_backward);
+    return check_convs(device, random, CONV_CASES, COUNT_OF(CONV_CASES), try_backward);
+}
+
+double conv_case_error(Device *device, Random *random, ConvCase shape, bool backward) {
+    return check_convs(device, random, &shape, 1, backward ? try_backward : try_forward);
 }
 
 /* ---- Modulation ---- */

@@ -27,9 +27,11 @@ static void run_check(Selftest *test, const KernelCheck *check, SideeyeGemm gemm
     Device *device = test->device;
     SideeyeGemm chosen = device->settings.gemm;
     device->settings.gemm = check->uses_gemm ? gemm : SIDEEYE_GEMM_BUILTIN;
+    device->spoils_new_buffers = true;
     Random random = random_stream(0, 0);
     SideeyeCheck result = {check->name, gemm, check->run(device, &random), check->tolerance, false, NULL};
     device->settings.gemm = chosen;
+    device->spoils_new_buffers = false;
     SideeyeError error;
     if (device_finish(device, &error)) {
         result.error = INFINITY;

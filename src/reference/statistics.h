@@ -12,4 +12,7 @@ double reference_squared_error(Device *device, const float *picture, const float
 
 extern const KernelCheck statistics_checks[];
 
+/* One case of the check of the gradient. */
+double statistics_gradient_error(Device *device, Random *random, int halvings);
+
 #endif

@@ -91,7 +91,7 @@ static double expected_error_after_steps(Device *device, Comparison *c, const fl
 }
 
 /* Along a direction of random signs, a slope's typical size is the gradient's norm. */
-static double check_gradient_at(Device *device, Random *random, int halvings) {
+double statistics_gradient_error(Device *device, Random *random, int halvings) {
     Comparison c = compare_random_pictures(device, random, halvings);
     float *direction = random_values(device, random, NULL, c.floats);
     double error = INFINITY;
@@ -117,8 +117,8 @@ static double check_error(Device *device, Random *random) {
 }
 
 static double check_gradient(Device *device, Random *random) {
-    double whole = check_gradient_at(device, random, 0);
-    return whole + check_gradient_at(device, random, 1 + random_below(random, OCTAVES - 1));
+    double whole = statistics_gradient_error(device, random, 0);
+    return whole + statistics_gradient_error(device, random, 1 + random_below(random, OCTAVES - 1));
 }
 
 const KernelCheck statistics_checks[] = {
