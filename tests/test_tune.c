@@ -46,6 +46,14 @@ START_TEST(an_entry_serves_only_its_kernel_shape_and_its_kernels) {
     ck_assert(cache_write(device, "tuning-cpu-shape", entry));
     assert_stored(device, &UNTUNED);
     free(entry.data);
+
+    const StoredTuning impossible[] = {{.winners = {(SideeyeGemm)GEMM_CHOICES}},
+                                       {.tile_batches = {{MAX_TILE_BATCH + 1}}},
+                                       {.clblast = {{{'n', 'o', ' ', 'e', 'n', 'd', '.', '.'}, 1}}}};
+    for (size_t i = 0; i < sizeof impossible / sizeof *impossible; i++) {
+        ck_assert(stored_tuning_write(device, &impossible[i]));
+        assert_stored(device, &UNTUNED);
+    }
     device_close(&device);
 }
 

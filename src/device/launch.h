@@ -36,7 +36,6 @@ KernelArgument memory_argument(const Buffer *buffer);
 
 #define MEMORY(buffer) memory_argument(buffer)
 #define INT(value) ((KernelArgument){&(cl_int){(value)}, sizeof(cl_int)})
-#define UINT(value) ((KernelArgument){&(cl_uint){(value)}, sizeof(cl_uint)})
 #define FLOAT(value) ((KernelArgument){&(cl_float){(value)}, sizeof(cl_float)})
 /* A struct of ints and floats, declared in a header under cl/ that both languages include. */
 #define STRUCT(variable) ((KernelArgument){&(variable), sizeof(variable)})

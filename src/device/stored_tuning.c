@@ -26,6 +26,19 @@ static uint64_t current_stamp(void) {
     return stamp;
 }
 
+/* A checksum shows only that an entry is as it was written, and these values index arrays. */
+static bool is_in_range(const StoredTuning *stored) {
+    bool is_valid = true;
+    for (int kind = 0; kind < CONV_CLASS_COUNT; kind++) {
+        is_valid &= (unsigned)stored->winners[kind] < GEMM_CHOICES;
+        for (int gemm = 0; gemm < GEMM_CHOICES; gemm++)
+            is_valid &= (unsigned)stored->tile_batches[gemm][kind] <= MAX_TILE_BATCH;
+    }
+    for (int i = 0; i < CLBLAST_GEMM_PARAMETERS; i++)
+        is_valid &= memchr(stored->clblast[i].name, '\0', sizeof stored->clblast[i].name) != NULL;
+    return is_valid;
+}
+
 StoredTuning stored_tuning_read(const Device *device) {
     Entry entry = {0};
     Bytes contents;
@@ -33,7 +46,8 @@ StoredTuning stored_tuning_read(const Device *device) {
     if (is_whole)
         memcpy(&entry, contents.data, sizeof entry);
     free(contents.data);
-    return is_whole && entry.stamp == current_stamp() ? entry.tuning : (StoredTuning){0};
+    bool is_usable = is_whole && entry.stamp == current_stamp() && is_in_range(&entry.tuning);
+    return is_usable ? entry.tuning : (StoredTuning){0};
 }
 
 bool stored_tuning_write(const Device *device, const StoredTuning *stored) {
