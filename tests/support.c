@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { CHOICES = 3, SEEDS = 3, LIVE_PATHS = 8 };
+enum { SHAPES = SIDEEYE_KERNELS_WIDE + 1, BACK_ENDS = SIDEEYE_GEMM_BUILTIN + 1, SEEDS = 3, LIVE_PATHS = 8 };
 
-static SideeyeContext *contexts[CHOICES][CHOICES];
+static SideeyeContext *contexts[SHAPES][BACK_ENDS];
 static char scratch_folder[] = "/tmp/sideeye-test-XXXXXX";
 
 Suite *suite_of(const char *name, const TTest *const *tests) {
@@ -84,8 +84,8 @@ int main(void) {
     srunner_run_all(runner, CK_ENV);
     int failed = srunner_ntests_failed(runner);
     srunner_free(runner);
-    for (int i = 0; i < CHOICES * CHOICES; i++)
-        sideeye_close(&contexts[i / CHOICES][i % CHOICES]);
+    for (int i = 0; i < SHAPES * BACK_ENDS; i++)
+        sideeye_close(&contexts[i / BACK_ENDS][i % BACK_ENDS]);
     nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -14,15 +14,12 @@ static void assert_gemm_checks_pass(Device *device) {
     }
 }
 
-/* The CPU shape has one set of tiles for 16 lanes and one for fewer; any device can run either. */
 START_TEST(so_do_the_tiles_for_the_other_vector_width) {
-    SideeyeSettings settings = sideeye_default_settings();
-    settings.kernels = SIDEEYE_KERNELS_CPU;
-    Device *device = NULL;
-    ck_assert(!device_open(&settings, &device, NULL));
-    device->native_lanes = device->native_lanes >= 16 ? 8 : 16;
+    bool is_wide = test_device(SIDEEYE_KERNELS_CPU, SIDEEYE_GEMM_BUILTIN)->native_lanes >= 16;
+    Device *device =
+        test_device(is_wide ? SIDEEYE_KERNELS_NARROW : SIDEEYE_KERNELS_WIDE, SIDEEYE_GEMM_BUILTIN);
+    ck_assert_int_eq(device->native_lanes, is_wide ? 8 : 16);
     assert_gemm_checks_pass(device);
-    device_close(&device);
 }
 
 START_TEST(so_does_the_gpu_shape_with_the_back_ends_that_a_tuning_names) {

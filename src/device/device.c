@@ -56,16 +56,23 @@ SideeyeStatus device_finish(Device *device, SideeyeError *error) {
     return status;
 }
 
-static void connect_device(Device *device) {
+static void choose_shape(Device *device) {
+    enum { NARROW_LANES = 8, WIDE_LANES = 16 };
+    SideeyeKernels shape = device->settings.kernels;
     cl_uint lanes = 1;
-    cl_ulong max_buffer_bytes = 0;
     clGetDeviceInfo(device->id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, sizeof lanes, &lanes, NULL);
+    device->native_lanes = shape == SIDEEYE_KERNELS_WIDE     ? WIDE_LANES
+                           : shape == SIDEEYE_KERNELS_NARROW ? NARROW_LANES
+                                                             : (int)lanes;
+    device->gpu_shape = shape == SIDEEYE_KERNELS_AUTO ? device->info.is_gpu : shape == SIDEEYE_KERNELS_GPU;
+}
+
+static void connect_device(Device *device) {
+    cl_ulong max_buffer_bytes = 0;
     clGetDeviceInfo(device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof max_buffer_bytes, &max_buffer_bytes,
                     NULL);
-    device->native_lanes = (int)lanes;
     device->max_buffer_bytes = max_buffer_bytes;
-    SideeyeKernels shape = device->settings.kernels;
-    device->gpu_shape = shape == SIDEEYE_KERNELS_AUTO ? device->info.is_gpu : shape == SIDEEYE_KERNELS_GPU;
+    choose_shape(device);
 
     cl_int code = CL_SUCCESS;
     device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &code);
