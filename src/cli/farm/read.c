@@ -171,8 +171,8 @@ static bool has_part(const char *text, const char *part) {
 }
 
 static bool is_present(const Farm *farm, const char *name) {
-    for (const Node *node = farm->nodes; node < farm->nodes + farm->count; node++)
-        if (has_part(node->host, name) || has_part(node->file, name))
+    for (size_t i = 0; i < farm->count; i++)
+        if (has_part(farm->nodes[i].host, name) || has_part(farm->nodes[i].file, name))
             return true;
     return false;
 }
@@ -192,7 +192,8 @@ void farm_expect(Farm *farm, const char *names) {
 }
 
 void farm_free(Farm *farm) {
-    for (Node *node = farm->nodes; node < farm->nodes + farm->count; node++) {
+    for (size_t place = 0; place < farm->count; place++) {
+        const Node *node = &farm->nodes[place];
         char *texts[] = {node->path,     node->file,  node->host,  node->device,
                          node->workload, node->build, node->remark};
         for (int i = 0; i < COUNT_OF(texts); i++)
