@@ -57,10 +57,11 @@ def measure(subject: Subject, name: str, with_slow: bool) -> Cell:
 
 def measure_kind(options: argparse.Namespace, kind: str, is_first: bool) -> Rows:
     rows: Rows = {}
+    models = options.models or (MODELS if is_first else ["fast"])
     for size in options.sizes:
         with tempfile.TemporaryDirectory() as folder:
             apart(write_files, Path(folder), kind, *size)
-            for model in options.models:
+            for model in models:
                 subject = Subject(options.build, Path(folder), size.width, size.height, model, options.runs)
                 usual = [name for name, case in CASES.items() if case.is_basic or model == "fast"]
                 for name in options.cases or usual:
@@ -83,7 +84,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--build", type=Path, default=ROOT / "build", help="the folder of sideeye-cl and libsideeye.so")
-    add("--models", nargs="+", choices=MODELS, default=list(MODELS))
+    add("--models", nargs="+", choices=MODELS, help="default: all on the first kind of picture, then fast")
     add("--cases", nargs="+", choices=CASES, help="default: all for fast, and three for the other models")
     add("--kinds", nargs="+", choices=KINDS, default=list(KINDS))
     add("--sizes", nargs="+", type=size_of, default=SIZES, metavar="WxH")
