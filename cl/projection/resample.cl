@@ -25,10 +25,10 @@ static inline void find_taps(float8 place, int side, Taps *taps) {
     int8 first = convert_int8(place);
     float8 t = place - convert_float8(first);
     vstore8(first, 0, taps->first);
-    vstore8(((1 - 0.5f * t) * t - 0.5f) * t, 0, taps->weights[0]);
-    vstore8((1.5f * t - 2.5f) * t * t + 1, 0, taps->weights[1]);
-    vstore8(((2 - 1.5f * t) * t + 0.5f) * t, 0, taps->weights[2]);
-    vstore8((0.5f * t - 0.5f) * t * t, 0, taps->weights[3]);
+    vstore8(CUBIC_FAR(1 + t), 0, taps->weights[0]);
+    vstore8(CUBIC_NEAR(t), 0, taps->weights[1]);
+    vstore8(CUBIC_NEAR(1 - t), 0, taps->weights[2]);
+    vstore8(CUBIC_FAR(2 - t), 0, taps->weights[3]);
 }
 
 /* Four neighbours from `left` on, packed. Beyond the edge, the edge repeats. */
@@ -42,8 +42,8 @@ static inline uchar16 load_run(global const uchar *row, int width, int left) {
 }
 
 /* Bicubic at the `i`th place, held within the four nearest pixels so that edges get no halo. */
-static inline __attribute__((always_inline)) float4 colour_at(global const uchar *picture, const Mesh *mesh,
-                                                              const Taps *across, const Taps *down, int i) {
+INLINED float4 colour_at(global const uchar *picture, const Mesh *mesh, const Taps *across, const Taps *down,
+                         int i) {
     int width = mesh->other_width, last = mesh->other_height - 1, left = across->first[i] - 1,
         top = down->first[i];
     uchar16 a = load_run(picture + 3 * width * GREATER(top - 1, 0), width, left);

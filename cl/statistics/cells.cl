@@ -10,7 +10,8 @@ kernel void extract_partners(global const float4 *tones, global const float16 *b
     magnitudes[at] = magnitudes_of(bands[at].lo);
 }
 
-INLINE Marginals cell_marginals(Team team, global const float4 *tones, int stride, Extent cell, float share) {
+INLINED Marginals cell_marginals(Team team, global const float4 *tones, int stride, Extent cell,
+                                 float share) {
     Marginals sum = {0};
     for (int y = 0; y < cell.height; y++)
         for (int x = team.member; x < cell.width; x += team.size)
@@ -27,7 +28,7 @@ INLINE Marginals cell_marginals(Team team, global const float4 *tones, int strid
     return marginals_of(mean, team_sum(team, central_moments_of(sum)) * share);
 }
 
-INLINE void add_own_products(Products *sum, Responses r) {
+INLINED void add_own_products(Products *sum, Responses r) {
     sum->magnitudes += r.magnitudes;
     sum->doubled_squares += r.doubled * r.doubled;
     sum->parent_squares += r.magnitudes.hi * r.magnitudes.hi;
@@ -40,8 +41,8 @@ INLINE void add_own_products(Products *sum, Responses r) {
 }
 
 /* A pair whose partner lies outside the picture adds nothing. */
-INLINE void add_lagged_products(Products *sum, global const float *lowpass, global const float4 *magnitudes,
-                                int x, int y, Level level) {
+INLINED void add_lagged_products(Products *sum, global const float *lowpass, global const float4 *magnitudes,
+                                 int x, int y, Level level) {
     int stride = level.padded.width, at = y * stride + x;
 #pragma unroll
     for (int i = 0; i < MAGNITUDE_LAGS; i++) {

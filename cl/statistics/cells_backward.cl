@@ -1,15 +1,15 @@
 /* From the gradients of the cells to those of their samples, which overwrite the maps. The cells' gradients
  * are already divided by their numbers of samples. */
 
-INLINE int cell_of(int x, int y, Level level) {
+INLINED int cell_of(int x, int y, Level level) {
     return ((uint)y << level.halvings) / CELL_PX * cells_along(level.picture.width, level.halvings) +
            ((uint)x << level.halvings) / CELL_PX;
 }
 
 /* A sample is in two pairs at each lag: with its partner, and with the follower whose partner it is.
  * `cells` points at this octave of the first cell. */
-INLINE float lowpass_gradient(global const float *lowpass, global const Products *cells, int x, int y,
-                              Level level) {
+INLINED float lowpass_gradient(global const float *lowpass, global const Products *cells, int x, int y,
+                               Level level) {
     int stride = level.padded.width, at = y * stride + x;
     global const Products *own = cells + cell_of(x, y, level) * OCTAVES;
     float sum = 0;
@@ -27,8 +27,8 @@ INLINE float lowpass_gradient(global const float *lowpass, global const Products
     return 2 * sum;
 }
 
-INLINE float4 lagged_magnitude_gradient(global const float4 *magnitudes, global const Products *cells, int x,
-                                        int y, Level level) {
+INLINED float4 lagged_magnitude_gradient(global const float4 *magnitudes, global const Products *cells, int x,
+                                         int y, Level level) {
     int stride = level.padded.width, at = y * stride + x;
     global const Products *own = cells + cell_of(x, y, level) * OCTAVES;
     float4 sum = 0;
@@ -46,7 +46,7 @@ INLINE float4 lagged_magnitude_gradient(global const float4 *magnitudes, global 
     return sum;
 }
 
-INLINE float16 bands_gradient(Responses r, global const Products *cell, float4 by_lagged) {
+INLINED float16 bands_gradient(Responses r, global const Products *cell, float4 by_lagged) {
     float8 by_magnitudes = cell->magnitudes, by_doubled = 0;
     float4 by_real = 0, magnitude_rows[ORIENTATIONS], real_rows[ORIENTATIONS];
 #pragma unroll

@@ -23,18 +23,18 @@
 #define COLOUR_TONES ((float4)(0, 0, 1, 1))
 
 /* Filtered tones have a true mean of zero, so their second moments are taken about that. */
-INLINE float4 zero_mean_tones(int level) {
+INLINED float4 zero_mean_tones(int level) {
     return level == PIXEL_LEVEL ? FIRST_TONE : OPPONENT_TONES;
 }
 
-INLINE Marginals marginal_statistics(Marginals moments, int level) {
+INLINED Marginals marginal_statistics(Marginals moments, int level) {
     float4 mean = moments.mean * zero_mean_tones(level);
     moments.second += mean * mean;
     moments.cross += mean * previous_channel(mean);
     return moments;
 }
 
-INLINE Slope marginal_slope(Marginals moments, Marginals by, int level) {
+INLINED Slope marginal_slope(Marginals moments, Marginals by, int level) {
     float4 mean = moments.mean * zero_mean_tones(level);
     float4 by_mean =
         by.mean + 2 * by.second * mean + by.cross * previous_channel(mean) + next_channel(by.cross * mean);
@@ -46,7 +46,7 @@ INLINE Slope marginal_slope(Marginals moments, Marginals by, int level) {
                    .cube = 4 * by.fourth};
 }
 
-INLINE Marginals marginal_weights(Marginals statistics, float pixel_fourth, int level) {
+INLINED Marginals marginal_weights(Marginals statistics, float pixel_fourth, int level) {
     float fourth = pixel_fourth + squared(squared(2 * PIXEL_FLOOR));
     float third = fourth / sqrt(sqrt(fourth));
     if (level != PIXEL_LEVEL) {
@@ -65,7 +65,7 @@ INLINE Marginals marginal_weights(Marginals statistics, float pixel_fourth, int 
 }
 
 /* Turns the products of magnitudes into covariances. */
-INLINE void centre_products(global Products *products) {
+INLINED void centre_products(global Products *products) {
     float8 means = products->magnitudes;
     for (int k = 0; k < ORIENTATIONS; k++)
         products->magnitude_by_magnitudes[k] -= lane(means.lo, k) * means;
@@ -73,7 +73,7 @@ INLINE void centre_products(global Products *products) {
         products->magnitude_by_partner[i] -= means.lo * products->partner_magnitude[i];
 }
 
-INLINE void centre_products_backward(global const Products *products, global Products *by) {
+INLINED void centre_products_backward(global const Products *products, global Products *by) {
     float8 means = products->magnitudes, by_means = by->magnitudes;
     float4 rows[ORIENTATIONS];
     for (int k = 0; k < ORIENTATIONS; k++) {
@@ -88,7 +88,7 @@ INLINE void centre_products_backward(global const Products *products, global Pro
     by->magnitudes = by_means;
 }
 
-INLINE void weigh_products(global const Products *moments, global Products *weights) {
+INLINED void weigh_products(global const Products *moments, global Products *weights) {
     global const float8 *by_magnitudes = moments->magnitude_by_magnitudes;
     global const float4 *by_reals = moments->real_by_reals;
     float8 squares = (float8)(by_magnitudes[0].s0, by_magnitudes[1].s1, by_magnitudes[2].s2,
@@ -130,8 +130,8 @@ kernel void describe_target(global const Marginals *marginals, global const Prod
 }
 
 /* The error of `count` vectors of statistics, which may be overwritten by its gradient. */
-INLINE float4 mismatch(global const float4 *statistics, global const float4 *target, global float4 *gradient,
-                       int count, float share) {
+INLINED float4 mismatch(global const float4 *statistics, global const float4 *target, global float4 *gradient,
+                        int count, float share) {
     float4 sum = 0;
     for (int i = 0; i < count; i++) {
         float4 weight = target[count + i], scaled = (statistics[i] - target[i]) * weight;

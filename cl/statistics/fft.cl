@@ -24,22 +24,22 @@ typedef struct {
     local Abreast near[FFT_LOCAL_LENGTH];                                                                    \
     Line line = {length > FFT_LOCAL_LENGTH ? scratch + get_group_id(0) * length : 0, near}
 
-INLINE Abreast get(Line line, int index) {
+INLINED Abreast get(Line line, int index) {
     return line.scratch ? line.scratch[index] : line.near[index];
 }
 
-INLINE void put(Line line, int index, Abreast value) {
+INLINED void put(Line line, int index, Abreast value) {
     if (line.scratch)
         line.scratch[index] = value;
     else
         line.near[index] = value;
 }
 
-INLINE Abreast gather(global const float4 *from, int step) {
+INLINED Abreast gather(global const float4 *from, int step) {
     return *from;
 }
 
-INLINE void scatter(Abreast value, global float4 *to, int step) {
+INLINED void scatter(Abreast value, global float4 *to, int step) {
     *to = value;
 }
 
@@ -57,19 +57,19 @@ typedef global Abreast *Line;
 
 #define DECLARE_LINE(line, scratch, length) Line line = scratch + get_group_id(0) * length
 
-INLINE Abreast get(Line line, int index) {
+INLINED Abreast get(Line line, int index) {
     return line[index];
 }
 
-INLINE void put(Line line, int index, Abreast value) {
+INLINED void put(Line line, int index, Abreast value) {
     line[index] = value;
 }
 
-INLINE Abreast gather(global const float4 *from, int step) {
+INLINED Abreast gather(global const float4 *from, int step) {
     return (float16)(from[0], from[step], from[2 * step], from[3 * step]);
 }
 
-INLINE void scatter(Abreast value, global float4 *to, int step) {
+INLINED void scatter(Abreast value, global float4 *to, int step) {
     to[0] = value.lo.lo;
     to[step] = value.lo.hi;
     to[2 * step] = value.hi.lo;
@@ -85,22 +85,22 @@ INLINE void scatter(Abreast value, global float4 *to, int step) {
 #define SIN_TWO_FIFTHS 0.5877852523f
 
 /* v times i times a real factor. */
-INLINE Abreast turned(Abreast v, float factor) {
+INLINED Abreast turned(Abreast v, float factor) {
     return v.SWAPPED_PARTS * (factor * TURNED_SIGNS);
 }
 
 /* The first pass has no table, since all its twiddle factors are one. */
-INLINE Abreast twiddled(Abreast v, global const FftEntry *table, int turn) {
+INLINED Abreast twiddled(Abreast v, global const FftEntry *table, int turn) {
     return table ? v * table[turn].cosine + turned(v, table[turn].sine) : v;
 }
 
-INLINE void butterfly_2(Line line, int at, int span, global const FftEntry *table, int turn) {
+INLINED void butterfly_2(Line line, int at, int span, global const FftEntry *table, int turn) {
     Abreast a = get(line, at), b = twiddled(get(line, at + span), table, turn);
     put(line, at, a + b);
     put(line, at + span, a - b);
 }
 
-INLINE void butterfly_3(Line line, int at, int span, global const FftEntry *table, int turn) {
+INLINED void butterfly_3(Line line, int at, int span, global const FftEntry *table, int turn) {
     Abreast a = get(line, at), b = twiddled(get(line, at + span), table, turn),
             c = twiddled(get(line, at + 2 * span), table, 2 * turn);
     Abreast even = a - 0.5f * (b + c), odd = turned(b - c, SIN_THIRD);
@@ -109,7 +109,7 @@ INLINE void butterfly_3(Line line, int at, int span, global const FftEntry *tabl
     put(line, at + 2 * span, even + odd);
 }
 
-INLINE void butterfly_4(Line line, int at, int span, global const FftEntry *table, int turn) {
+INLINED void butterfly_4(Line line, int at, int span, global const FftEntry *table, int turn) {
     Abreast a = get(line, at), c = twiddled(get(line, at + 2 * span), table, 2 * turn);
     Abreast b = twiddled(get(line, at + span), table, turn),
             d = twiddled(get(line, at + 3 * span), table, 3 * turn);
@@ -120,7 +120,7 @@ INLINE void butterfly_4(Line line, int at, int span, global const FftEntry *tabl
     put(line, at + 3 * span, (a - c) + odd);
 }
 
-INLINE void butterfly_5(Line line, int at, int span, global const FftEntry *table, int turn) {
+INLINED void butterfly_5(Line line, int at, int span, global const FftEntry *table, int turn) {
     Abreast b = twiddled(get(line, at + span), table, turn),
             e = twiddled(get(line, at + 4 * span), table, 4 * turn);
     Abreast c = twiddled(get(line, at + 2 * span), table, 2 * turn),
@@ -138,7 +138,7 @@ INLINE void butterfly_5(Line line, int at, int span, global const FftEntry *tabl
 }
 
 /* Joins transforms of length `span` into ones `radix` times as long. */
-INLINE void fft_pass(Line line, int length, int span, int radix, global const FftEntry *table) {
+INLINED void fft_pass(Line line, int length, int span, int radix, global const FftEntry *table) {
     int blocks = length / (span * radix);
     FOR_EACH_PAIR(block, blocks, offset, span) {
         int first = block * span * radix + offset;
@@ -153,7 +153,7 @@ INLINE void fft_pass(Line line, int length, int span, int radix, global const Ff
     }
 }
 
-INLINE void load_line(Line line, global const float4 *data, FftLines lines, global const FftEntry *table) {
+INLINED void load_line(Line line, global const float4 *data, FftLines lines, global const FftEntry *table) {
     FOR_EACH(i, lines.length) {
         put(line, table[i].position,
             i < lines.inputs ? gather(data + i * lines.element_stride, lines.lane_stride) : 0);
@@ -161,7 +161,7 @@ INLINE void load_line(Line line, global const float4 *data, FftLines lines, glob
 }
 
 /* The inverse transform is the forward one read backwards. */
-INLINE void store_line(Line line, global float4 *data, FftLines lines) {
+INLINED void store_line(Line line, global float4 *data, FftLines lines) {
     FOR_EACH(i, lines.outputs) {
         scatter(get(line, lines.inverse && i ? lines.length - i : i), data + i * lines.element_stride,
                 lines.lane_stride);

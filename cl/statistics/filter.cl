@@ -4,12 +4,12 @@
  * Two real maps share each complex transform: luminance times (a + ib) comes back as the responses to the
  * even filters a and b, and the two colours pass through one filter together. */
 
-INLINE int signed_frequency(int index, int size) {
+INLINED int signed_frequency(int index, int size) {
     return 2 * index < size ? index : index - size;
 }
 
 /* Where a level's frequency lies in the full spectrum. */
-INLINE int spectrum_index(int x, int y, Level level) {
+INLINED int spectrum_index(int x, int y, Level level) {
     int width = level.padded.width << level.spectrum_halvings,
         height = level.padded.height << level.spectrum_halvings;
     int u = signed_frequency(x, level.padded.width), v = signed_frequency(y, level.padded.height);
@@ -18,7 +18,7 @@ INLINE int spectrum_index(int x, int y, Level level) {
 
 /* Each gain twice, for a real and an imaginary part. The lobes are one-sided cubed cosines; the radial gains
  * already divide by the cubed radius. */
-INLINE float16 band_gains(int x, int y, Level level, float4 gains) {
+INLINED float16 band_gains(int x, int y, Level level, float4 gains) {
     float u = signed_frequency(x, level.padded.width) * (2.0f / level.padded.width);
     float v = signed_frequency(y, level.padded.height) * (2.0f / level.padded.height);
     float4 along =

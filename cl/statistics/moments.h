@@ -42,72 +42,70 @@ typedef struct {
     float8 doubled; /* the parents at twice their phase: four real parts, then four imaginary */
 } Responses;
 
-#define INLINE static inline __attribute__((always_inline))
-
-INLINE float squared(float value) {
+INLINED float squared(float value) {
     return value * value;
 }
 
-INLINE float16 central_moments_of(Marginals m) {
+INLINED float16 central_moments_of(Marginals m) {
     return (float16)(m.second, m.cross, m.third, m.fourth);
 }
 
-INLINE Marginals marginals_of(float4 mean, float16 central) {
+INLINED Marginals marginals_of(float4 mean, float16 central) {
     return (Marginals){mean, central.s0123, central.s4567, central.s89ab, central.scdef};
 }
 
 /* `cross` pairs each opponent channel with the one before it. */
-INLINE float4 previous_channel(float4 tones) {
+INLINED float4 previous_channel(float4 tones) {
     return tones.xwyz;
 }
 
-INLINE float4 next_channel(float4 tones) {
+INLINED float4 next_channel(float4 tones) {
     return tones.xzwy;
 }
 
-INLINE float lane(float4 vector, int index) {
+INLINED float lane(float4 vector, int index) {
     return index == 0 ? vector.x : index == 1 ? vector.y : index == 2 ? vector.z : vector.w;
 }
 
-INLINE float4 folded(float8 vector) {
+INLINED float4 folded(float8 vector) {
     return vector.lo + vector.hi;
 }
 
 /* The sum of each argument's lanes. */
-INLINE float4 lane_sums(float4 a, float4 b, float4 c, float4 d) {
+INLINED float4 lane_sums(float4 a, float4 b, float4 c, float4 d) {
     float8 pairs = (float8)(a.even, b.even, c.even, d.even) + (float8)(a.odd, b.odd, c.odd, d.odd);
     return pairs.even + pairs.odd;
 }
 
-INLINE float4 magnitudes_of(float8 complex_values) {
+INLINED float4 magnitudes_of(float8 complex_values) {
     float8 squares = complex_values * complex_values;
     return sqrt(squares.even + squares.odd + MAGNITUDE_EPSILON);
 }
 
 /* Doubling a parent's phase makes it advance across an edge at the same rate as the band's. */
-INLINE Responses responses_of(float16 bands, float4 band_magnitudes) {
+INLINED Responses responses_of(float16 bands, float4 band_magnitudes) {
     Responses r = {bands.even, bands.odd, (float8)(band_magnitudes, magnitudes_of(bands.hi))};
     float4 x = r.real.hi, y = r.imaginary.hi;
     r.doubled = (float8)(x * x - y * y, 2 * x * y) / (float8)(r.magnitudes.hi, r.magnitudes.hi);
     return r;
 }
 
-INLINE float4 slope_at(Slope slope, float4 tones) {
+INLINED float4 slope_at(Slope slope, float4 tones) {
     float4 u = tones - slope.centre;
     return slope.level + u * (slope.linear + u * (slope.square + u * slope.cube)) +
            slope.cross * previous_channel(u) + next_channel(slope.cross * u);
 }
 
-INLINE bool is_inside(Extent extent, int x, int y) {
+INLINED bool is_inside(Extent extent, int x, int y) {
     return (uint)x < (uint)extent.width && (uint)y < (uint)extent.height;
 }
 
-INLINE int cells_along(int samples, int halvings) {
+INLINED int cells_along(int samples, int halvings) {
     return ((samples << halvings) + CELL_PX - 1) / CELL_PX;
 }
 
 /* The samples of a cell that lie in the picture, along one axis of a level that has `samples` there. */
-INLINE int cell_span(int cell, int samples, int halvings) {
+INLINED int cell_span(int cell, int samples, int halvings) {
     int side = CELL_PX >> halvings, rest = samples - cell * side;
     return rest < side ? rest : side;
 }

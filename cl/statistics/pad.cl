@@ -3,12 +3,12 @@
  * continuation that the FFT sees has no seam. */
 
 /* How much of the first pixel there is at a position in the padding; the rest is the last pixel. */
-INLINE float first_share(int position, int size, int padded_size) {
+INLINED float first_share(int position, int size, int padded_size) {
     float t = (position - size + 0.5f) / (padded_size - size);
     return t * t * (3 - 2 * t);
 }
 
-INLINE float4 padded_row(global const float4 *row, int x, Level level) {
+INLINED float4 padded_row(global const float4 *row, int x, Level level) {
     int width = level.picture.width;
     if (x < width)
         return row[x];
@@ -26,13 +26,13 @@ kernel void pad(global const float4 *picture, global float4 *padded, Level level
 }
 
 /* How much of the pixel at `source` there is at a position in the padding. */
-INLINE float edge_share(int source, int position, int size, int padded_size) {
+INLINED float edge_share(int source, int position, int size, int padded_size) {
     float first = first_share(position, size, padded_size);
     return (source == 0 ? first : 0) + (source == size - 1 ? 1 - first : 0);
 }
 
 /* A value with what it gave to the padding of its line, whose values are `step` apart. */
-INLINE float4 with_padding(global const float4 *line, int step, int at, int size, int padded_size) {
+INLINED float4 with_padding(global const float4 *line, int step, int at, int size, int padded_size) {
     float4 sum = line[at * step];
     if (at == 0 || at == size - 1)
         for (int i = size; i < padded_size; i++)

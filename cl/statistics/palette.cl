@@ -3,12 +3,12 @@
 
 #define PALETTE_VARIANCE_FLOOR 1e-7f /* squared intensity, far below one level's */
 
-INLINE float floored_root(float variance) {
+INLINED float floored_root(float variance) {
     return sqrt(variance > 0 ? variance : 0);
 }
 
 /* The columns of the covariance's Cholesky factor, after the mean. */
-INLINE float16 palette_of(Marginals m) {
+INLINED float16 palette_of(Marginals m) {
     float luminance = floored_root(m.second.y);
     float2 tint = m.cross.zy * (luminance / (m.second.y + PALETTE_VARIANCE_FLOOR));
     float rest = m.second.z - squared(tint.x), red_blue = floored_root(rest);
@@ -43,7 +43,7 @@ kernel void describe_palette(global const int *starts, global const Overlap *ove
 }
 
 /* A range is the least opponent colour, then the greatest negated, so that one comparison serves both. */
-INLINE float8 wider(float8 a, float8 b) {
+INLINED float8 wider(float8 a, float8 b) {
     return a < b ? a : b;
 }
 

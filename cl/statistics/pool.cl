@@ -2,16 +2,16 @@
  */
 
 /* Here and below, of every `step`th overlap from `first`. */
-INLINE float16 weighted_products(global const Overlap *first, global const Overlap *end, int step,
-                                 global const float16 *products) {
+INLINED float16 weighted_products(global const Overlap *first, global const Overlap *end, int step,
+                                  global const float16 *products) {
     float16 sum = 0;
     for (global const Overlap *overlap = first; overlap < end; overlap += step)
         sum += overlap->weight * products[overlap->index * PRODUCT_SLOTS];
     return sum;
 }
 
-INLINE float4 weighted_offsets(global const Overlap *first, global const Overlap *end, int step,
-                               global const Marginals *cells, float4 origin) {
+INLINED float4 weighted_offsets(global const Overlap *first, global const Overlap *end, int step,
+                                global const Marginals *cells, float4 origin) {
     float4 sum = 0;
     for (global const Overlap *overlap = first; overlap < end; overlap += step)
         sum += overlap->weight * (cells[overlap->index * LEVELS].mean - origin);
@@ -19,8 +19,8 @@ INLINE float4 weighted_offsets(global const Overlap *first, global const Overlap
 }
 
 /* The parallel-axis rule moves each cell's moments to the window's mean. */
-INLINE float16 weighted_central_moments(global const Overlap *first, global const Overlap *end, int step,
-                                        global const Marginals *cells, float4 mean) {
+INLINED float16 weighted_central_moments(global const Overlap *first, global const Overlap *end, int step,
+                                         global const Marginals *cells, float4 mean) {
     Marginals sum = {0};
     for (global const Overlap *overlap = first; overlap < end; overlap += step) {
         Marginals cell = cells[overlap->index * LEVELS];
@@ -34,7 +34,7 @@ INLINE float16 weighted_central_moments(global const Overlap *first, global cons
 }
 
 /* The level of the moments that a work-item has. */
-INLINE int slot_level(int slot) {
+INLINED int slot_level(int slot) {
     return slot < PRODUCT_SLOTS ? slot * OCTAVES / PRODUCT_SLOTS : slot - PRODUCT_SLOTS;
 }
 
@@ -68,8 +68,8 @@ kernel void pool(global const int *starts, global const Overlap *overlaps,
 }
 
 /* The windows' cubics, each expanded about the cell's mean. */
-INLINE Slope merged_slopes(global const Overlap *overlap, global const Overlap *end,
-                           global const Slope *windows, float4 centre, float share) {
+INLINED Slope merged_slopes(global const Overlap *overlap, global const Overlap *end,
+                            global const Slope *windows, float4 centre, float share) {
     Slope sum = {centre};
     for (; overlap < end; overlap++) {
         Slope window = windows[overlap->index * LEVELS];
@@ -85,7 +85,7 @@ INLINE Slope merged_slopes(global const Overlap *overlap, global const Overlap *
 }
 
 /* One over the number of a cell's samples at a level. */
-INLINE float sample_share(int cell, int level, Extent picture, int first_octave) {
+INLINED float sample_share(int cell, int level, Extent picture, int first_octave) {
     int halvings = level == PIXEL_LEVEL ? first_octave : level, columns = cells_along(picture.width, 0);
     return 1.0f / (cell_span(cell % columns, ((picture.width - 1) >> halvings) + 1, halvings) *
                    cell_span(cell / columns, ((picture.height - 1) >> halvings) + 1, halvings));

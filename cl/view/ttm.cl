@@ -3,7 +3,7 @@
 
 static inline float cubic_weight(float offset) {
     float t = GREATER(offset, -offset);
-    return t < 1 ? (1.5f * t - 2.5f) * t * t + 1 : t < 2 ? ((2.5f - 0.5f * t) * t - 4) * t + 2 : 0;
+    return t < 1 ? CUBIC_NEAR(t) : t < 2 ? CUBIC_FAR(t) : 0;
 }
 
 /* Bicubic, with the filter widened when shrinking. Beyond the edge, the edge repeats. */

@@ -29,7 +29,8 @@ static float tent(float distance) {
     return fmaxf(0, 1 - distance);
 }
 
-static float catmull_rom(float d) {
+float reference_cubic(float offset) {
+    float d = fabsf(offset);
     if (d < 1)
         return 1.5F * d * d * d - 2.5F * d * d + 1;
     return d < 2 ? -0.5F * d * d * d + 2.5F * d * d - 4 * d + 2 : 0;
@@ -58,7 +59,7 @@ Sample field_bilinear(Field field, float x, float y) {
 }
 
 Sample field_bicubic(Field field, float x, float y) {
-    return filter(field, x, y, catmull_rom);
+    return filter(field, x, y, reference_cubic);
 }
 
 Field field_halve(Device *device, Field field) {

@@ -24,6 +24,9 @@ size_t field_count(Field field);
 /* Beyond the edge, the edge repeats. */
 float *field_at(Field field, int x, int y);
 
+/* Catmull-Rom's weight. */
+float reference_cubic(float offset);
+
 /* At (x, y) in cells, where the first cell's centre is 0.5. */
 Sample field_bilinear(Field field, float x, float y);
 Sample field_bicubic(Field field, float x, float y);

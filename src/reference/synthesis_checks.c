@@ -21,11 +21,6 @@ static Field random_field(Device *device, Random *random, Buffer *buffer, Extent
     return field;
 }
 
-static double keys_cubic(double offset) {
-    double t = fabs(offset);
-    return t < 1 ? 1.5 * pow(t, 3) - 2.5 * t * t + 1 : t < 2 ? -0.5 * pow(t, 3) + 2.5 * t * t - 4 * t + 2 : 0;
-}
-
 static float resampled(Field from, Resampling r, int x, int y, int channel) {
     double width = fmaxf(1, r.step);
     double centre_x = r.left + (x + 0.5) * r.step - 0.5;
@@ -33,7 +28,8 @@ static float resampled(Field from, Resampling r, int x, int y, int channel) {
     double sum = 0;
     for (int row = (int)floor(centre_y - 2 * width); row < centre_y + 2 * width; row++)
         for (int column = (int)floor(centre_x - 2 * width); column < centre_x + 2 * width; column++)
-            sum += keys_cubic((row - centre_y) / width) * keys_cubic((column - centre_x) / width) *
+            sum += reference_cubic((float)((row - centre_y) / width)) *
+                   reference_cubic((float)((column - centre_x) / width)) *
                    field_at(from, column < r.from_width ? column : r.from_width - 1, row)[channel];
     return reference_ramp((float)(sum / (width * width)), 0, 1);
 }
