@@ -42,7 +42,7 @@ static void converse(Site *site, Bytes input) {
     struct MHD_Daemon *daemon = MHD_start_daemon(
         MHD_USE_NO_LISTEN_SOCKET | MHD_USE_SUPPRESS_DATE_NO_CLOCK, 0, NULL, NULL, dispatch_request, site,
         MHD_OPTION_NOTIFY_COMPLETED, dispatch_ended, site, MHD_OPTION_END);
-    int ends[2];
+    int ends[2] = {-1, -1};
     REQUIRE(daemon && socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) == 0);
     const struct sockaddr client = {.sa_family = AF_UNIX};
     REQUIRE(MHD_add_connection(daemon, ends[1], &client, sizeof client) == MHD_YES);
