@@ -64,7 +64,9 @@ static void choose_shape(Device *device) {
     device->native_lanes = shape == SIDEEYE_KERNELS_WIDE     ? WIDE_LANES
                            : shape == SIDEEYE_KERNELS_NARROW ? NARROW_LANES
                                                              : (int)lanes;
-    device->gpu_shape = shape == SIDEEYE_KERNELS_AUTO ? device->info.is_gpu : shape == SIDEEYE_KERNELS_GPU;
+    // A CPU driver without vectors, such as rusticl's, runs work-items abreast as a GPU does.
+    bool is_like_gpu = device->info.is_gpu || lanes == 1;
+    device->gpu_shape = shape == SIDEEYE_KERNELS_AUTO ? is_like_gpu : shape == SIDEEYE_KERNELS_GPU;
 }
 
 static void connect_device(Device *device) {
