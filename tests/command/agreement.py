@@ -1,6 +1,7 @@
 """Every model gives nearly the same picture on the default device as on PoCL.
 
-It needs a second OpenCL implementation, so .ci/devices runs it, and ctest does not. `pytest -s` shows the figures.
+It needs a second OpenCL implementation, so .ci/devices runs it, and ctest does not.
+`pytest -s` shows the figures.
 """
 
 import os
