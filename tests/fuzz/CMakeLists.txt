@@ -1,11 +1,12 @@
 # Each test replays its seeds, then tries a fixed number of changes, the same ones every time.
+# For that they ignore the values compared, among which are addresses.
 function(add_fuzzer name runs)
   add_executable(fuzz_${name} fuzz_${name}.c support.c)
   target_link_libraries(fuzz_${name} PRIVATE sideeye_command sideeye_objects -fsanitize=fuzzer ${ARGN})
   file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
   list(JOIN seeds , seeds) # a folder would be read in the file system's order
   add_test(NAME fuzz_${name} COMMAND fuzz_${name} -seed=1 -runs=${runs} -seed_inputs=${seeds}
-                                -malloc_limit_mb=512 -close_fd_mask=3)
+                                -use_cmp=0 -malloc_limit_mb=512 -close_fd_mask=3)
   set_tests_properties(fuzz_${name} PROPERTIES LABELS fuzz)
 endfunction()
 
