@@ -89,6 +89,7 @@ def words_of(command):
 def check_without_running(command):
     """Its scripts exist and know its arguments, and sideeye-cl takes its options."""
     for script, arguments in re.findall(r"((?:bench|farm|\.ci)/[\w.-]+|\./run)((?: [\w-]+)*)", command):
+        assert (ROOT / script).exists(), f"there is no {script}: {command}"
         text = (ROOT / script).read_text()
         known = re.findall(r"^ \w+" if script == "./run" else r" --[\w-]+", arguments)
         assert all(word.strip() in text for word in known), command
