@@ -78,7 +78,7 @@ def compare_fast(options: argparse.Namespace, picture: Image.Image, folder: Path
     recipe = ("--from", weights, "--crop", FAST_CROP_PX, "--batch", FAST_BATCH)
     ours = time_own_step(options, folder / "fast", FAST_STEPS, *recipe)
     inputs = random_inputs(weights, (FAST_CROP_PX // FAST_BLOCK_PX,) * 2)
-    example = Example(inputs, levels / 255, FAST_GAZE, FOVEA_PX, FAST_BATCH)
+    example = Example(inputs, levels / np.float32(255), FAST_GAZE, FOVEA_PX, FAST_BATCH)
     print_steps(ours, time_peer_steps(options, weights, example, fast_loss))
 
 
@@ -92,7 +92,7 @@ def compare_fgn(options: argparse.Namespace, picture: Image.Image, folder: Path)
     recipe = ("--model", "fgn", "--from", weights, "--crop", FGN_CROP_PX, "--batch", FGN_BATCH)
     pairs = ("--targets", folder / "targets", "--at", "{},{}".format(*gaze), "--shape-loss", 0)
     ours = time_own_step(options, folder / "fgn", FGN_STEPS, *recipe, *pairs)
-    example = Example(fgn_inputs(levels, gaze), target / 255, gaze, FOVEA_PX, FGN_BATCH)
+    example = Example(fgn_inputs(levels, gaze), target / np.float32(255), gaze, FOVEA_PX, FGN_BATCH)
     theirs = time_peer_steps(options, weights, example, partial(fgn_loss, OUTPUT_GAIN))
     worst = np.max([abs(peer.output / ours.output - 1) for peer in theirs.values()])
     require_agreement("the relative difference in the first step's loss", worst, LOSS_TOLERANCE)

@@ -26,9 +26,11 @@ static inline float corner_energy(float4 moments) {
     return (moments.x + moments.y - sqrt(imbalance * imbalance + 4 * moments.z * moments.z)) / 2;
 }
 
-kernel void texture_describe(global const float4 *window, global float16 *map, Ring ring) {
-    int column = get_global_id(0), row = get_global_id(1), columns = ring.width / TEXTURE_CELL_PX;
-    if (column >= columns || row >= ring.height / TEXTURE_CELL_PX)
+/* Pixels are `step` values apart, so that the colours of another map's cells can serve as pixels. */
+kernel void texture_describe(global const float4 *pixels, int width, int height, int step,
+                             global float16 *map, TextureLayout layout) {
+    int column = get_global_id(0), row = get_global_id(1), columns = layout.columns[0];
+    if (column >= columns || row >= layout.rows[0])
         return;
     float light[6][6];
     float4 blocks[9] = {0, 0, 0, 0, 0, 0, 0, 0, 0}, colour = 0, squares = 0;
@@ -36,8 +38,9 @@ kernel void texture_describe(global const float4 *window, global float16 *map, R
     for (int y = 0; y < 6; y++)
 #pragma unroll
         for (int x = 0; x < 6; x++) {
-            float4 pixel =
-                window_at(window, &ring, TEXTURE_CELL_PX * column - 1 + x, TEXTURE_CELL_PX * row - 1 + y);
+            float4 pixel = pixels[(WITHIN(TEXTURE_CELL_PX * row - 1 + y, 0, height - 1) * width +
+                                   WITHIN(TEXTURE_CELL_PX * column - 1 + x, 0, width - 1)) *
+                                  step];
             light[y][x] = sum3(pixel) * (1 / 3.0f);
             blocks[y / 2 * 3 + x / 2] += pixel / 4;
             if (x >= 1 && x <= 4 && y >= 1 && y <= 4) {

@@ -46,9 +46,12 @@ static inline float16 texture_deficit(float16 wanted, float16 got) {
     return SUMMARY_GAIN * difference / size;
 }
 
-/* The near texture is asked for where the warp has put it, or the network would learn to undo the warp. */
+/* The near and broad textures are asked for where the warp has put them, or the network would learn to undo
+ * the warp. */
 kernel void refiner_summary(global const float16 *wanted, global const float16 *got, TextureLayout layout,
-                            global const WarpLine *warp, global float16 *summary, Ring ring) {
+                            global const float16 *broad_wanted, global const float16 *broad_got,
+                            TextureLayout broad_layout, global const WarpLine *warp, global float16 *summary,
+                            Ring ring) {
     int column = get_global_id(0), row = get_global_id(1), columns = ring.width / REFINER_SUMMARY_PX;
     if (column >= columns || row >= ring.height / REFINER_SUMMARY_PX)
         return;
@@ -66,8 +69,14 @@ kernel void refiner_summary(global const float16 *wanted, global const float16 *
     first.sdef =
         (float3)(4 * eccentricity / RING_END_PX - 2,
                  3 * contrast / (contrast + 4 * REFINER_CONTRAST_FLOOR) - 1.5f, sum3(here.s0123) - 1.5f);
-    summary[2 * (row * columns + column)] = first;
-    summary[2 * (row * columns + column) + 1] = second;
+    float4 shrunk = (float4)(x, y, source) / TEXTURE_CELL_PX;
+    float broad = SUMMARY_BROAD_SIGMA_ECCENTRICITIES * eccentricity / TEXTURE_CELL_PX;
+    summary += SUMMARY_PARTS * (row * columns + column);
+    summary[SUMMARY_NEAR] = first;
+    summary[SUMMARY_WIDE] = second;
+    summary[SUMMARY_BROAD] =
+        texture_deficit(texture_around(broad_wanted, &broad_layout, shrunk.z, shrunk.w, broad),
+                        texture_around(broad_got, &broad_layout, shrunk.x, shrunk.y, broad));
 }
 
 /* No pixel goes beyond the colours around it, so flat areas stay flat and edges gain no halo. */

@@ -32,10 +32,14 @@ static const Architecture ARCHITECTURE = {
             CONV("wanted", "summary", 64, 1, .stride = 1),
             CONV("eighth", "quarter_mix", 64, 2, .stride = 2, .addend = "wanted", LEAKY),
             CONV("eighth_mix", "eighth", 64, 3, .stride = 1, LEAKY),
-            CONV("eighth_out", "eighth_mix", 64, 3, .stride = 1, .addend = "eighth", LEAKY),
+            CONV("eighth_sum", "eighth_mix", 64, 3, .stride = 1, .addend = "eighth", LEAKY),
+            CONV("eighth_remix", "eighth_sum", 64, 3, .stride = 1, LEAKY),
+            CONV("eighth_out", "eighth_remix", 64, 3, .stride = 1, .addend = "eighth_sum", LEAKY),
             CONV("quarter_control", "eighth_out", 64, 1, .stride = 1),
             MODULATE("quarter_steered", "quarter_mix", "quarter_control"),
-            CONV("quarter_out", "quarter_steered", 32, 3, .stride = 1, .addend = "quarter_steered", LEAKY),
+            CONV("quarter_sum", "quarter_steered", 32, 3, .stride = 1, .addend = "quarter_steered", LEAKY),
+            CONV("quarter_remix", "quarter_sum", 32, 3, .stride = 1, LEAKY),
+            CONV("quarter_out", "quarter_remix", 32, 3, .stride = 1, .addend = "quarter_sum", LEAKY),
             CONV("half_control", "quarter_out", 64, 1, .stride = 1),
             MODULATE("half_steered", "half", "half_control"),
             CONV("half_out", "half_steered", 32, 1, .stride = 1, .addend = "half_steered", LEAKY),
@@ -47,9 +51,9 @@ SideeyeStatus refiner_create_weights(uint64_t seed, Weights *weights, SideeyeErr
     static const struct {
         const char *layer;
         float gain;
-    } GAINS[] = {{"quarter_mix", 0.5F},         {"eighth_out", 0.5F},   {"quarter_control", 0.1F},
-                 {"quarter_out", 0.5F},         {"half_control", 0.1F}, {"half_out", 0.5F},
-                 {"changes", FIRST_OUTPUT_GAIN}};
+    } GAINS[] = {{"quarter_mix", 0.5F},     {"eighth_sum", 0.5F},  {"eighth_out", 0.25F},
+                 {"quarter_control", 0.1F}, {"quarter_sum", 0.5F}, {"quarter_out", 0.25F},
+                 {"half_control", 0.1F},    {"half_out", 0.5F},    {"changes", FIRST_OUTPUT_GAIN}};
     SideeyeStatus status = weights_create(&ARCHITECTURE, seed, weights, error);
     for (size_t i = 0; !status && i < sizeof GAINS / sizeof *GAINS; i++)
         weights_scale_layer(weights, GAINS[i].layer, GAINS[i].gain);
@@ -80,6 +84,8 @@ void refiner_close(Refiner *refiner) {
     network_close(&refiner->network);
     disarray_release(&refiner->disarray);
     buffer_release(&refiner->shuffled_texture.cells);
+    buffer_release(&refiner->broad_texture.cells);
+    buffer_release(&refiner->broad_shuffled_texture.cells);
     buffer_release(&refiner->limits);
     buffer_release(&refiner->change_gradient);
     buffer_release(&refiner->refined);
@@ -95,6 +101,8 @@ void refiner_forward(Device *device, Refiner *refiner, const Ring *ring, const B
     disarray_shuffle(device, &refiner->disarray, ring, window);
 
     texture_describe(device, got, ring, shuffled);
+    texture_describe_broadly(device, &refiner->broad_texture, wanted);
+    texture_describe_broadly(device, &refiner->broad_shuffled_texture, got);
     network_plan(refiner->network, columns, rows, mode);
     if (mode == NETWORK_INFERENCE && ring->uniform == 0)
         network_restrict(refiner->network,
@@ -106,7 +114,9 @@ void refiner_forward(Device *device, Refiner *refiner, const Ring *ring, const B
            STRUCT(got->layout), MEMORY(network_input(refiner->network, BLOCKS_INPUT)),
            MEMORY(&refiner->limits), STRUCT(*ring));
     LAUNCH(device, "view/refiner_summary", grid_2d(columns / SUMMARY_STRIDE, rows / SUMMARY_STRIDE),
-           MEMORY(&wanted->cells), MEMORY(&got->cells), STRUCT(got->layout), MEMORY(&refiner->disarray.warp),
+           MEMORY(&wanted->cells), MEMORY(&got->cells), STRUCT(got->layout),
+           MEMORY(&refiner->broad_texture.cells), MEMORY(&refiner->broad_shuffled_texture.cells),
+           STRUCT(refiner->broad_texture.layout), MEMORY(&refiner->disarray.warp),
            MEMORY(network_input(refiner->network, SUMMARY_INPUT)), STRUCT(*ring));
     stopwatch_lap(device, "network inputs");
 

@@ -10,7 +10,7 @@
 typedef struct {
     Network *network;
     Disarray disarray;
-    TextureMap shuffled_texture;
+    TextureMap shuffled_texture, broad_texture, broad_shuffled_texture;
     Buffer limits; /* of what the network may do to each block */
     Buffer change_gradient;
     Buffer refined; /* the result */

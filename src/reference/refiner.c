@@ -1,6 +1,5 @@
 #include "reference/refiner.h"
 
-#include "cl/view/refiner.h"
 #include "reference/disarray.h"
 
 #include <math.h>
@@ -80,17 +79,20 @@ static Sample deficit(Sample wanted, Sample got) {
 }
 
 Sample reference_summary(const ReferenceTexture *wanted, const ReferenceTexture *got, const Ring *ring,
-                         int column, int row, bool wide) {
+                         int column, int row, SummaryPart part) {
     float x = ((float)column + 0.5F) * REFINER_SUMMARY_PX;
     float y = ((float)row + 0.5F) * REFINER_SUMMARY_PX;
     float eccentricity = fminf(reference_eccentricity(ring, x, y), RING_END_PX);
-    float sigma =
-        eccentricity * (wide ? SUMMARY_WIDE_SIGMA_ECCENTRICITIES : SUMMARY_NEAR_SIGMA_ECCENTRICITIES);
-    Sample here = reference_texture_around(got, x, y, sigma);
-    float source_x = wide ? x : x + reference_warp_shift(ring, (int)x, 0);
-    float source_y = wide ? y : y + reference_warp_shift(ring, (int)y, 1);
-    Sample summary = deficit(reference_texture_around(wanted, source_x, source_y, sigma), here);
-    if (!wide) {
+    static const float SIGMAS[SUMMARY_PARTS] = {SUMMARY_NEAR_SIGMA_ECCENTRICITIES,
+                                                SUMMARY_WIDE_SIGMA_ECCENTRICITIES,
+                                                SUMMARY_BROAD_SIGMA_ECCENTRICITIES};
+    float unit = part == SUMMARY_BROAD ? TEXTURE_CELL_PX : 1;
+    float sigma = eccentricity * SIGMAS[part] / unit;
+    Sample here = reference_texture_around(got, x / unit, y / unit, sigma);
+    float source_x = part == SUMMARY_WIDE ? x : x + reference_warp_shift(ring, (int)x, 0);
+    float source_y = part == SUMMARY_WIDE ? y : y + reference_warp_shift(ring, (int)y, 1);
+    Sample summary = deficit(reference_texture_around(wanted, source_x / unit, source_y / unit, sigma), here);
+    if (part == SUMMARY_NEAR) {
         float contrast = sqrtf(reference_variance(here));
         summary.at[RED_BLUE] = 4 * eccentricity / RING_END_PX - 2;
         summary.at[MAGENTA_GREEN] = 3 * contrast / (contrast + 4 * REFINER_CONTRAST_FLOOR) - 1.5F;

@@ -2,6 +2,7 @@
 #ifndef SIDEEYE_REFERENCE_REFINER_H
 #define SIDEEYE_REFERENCE_REFINER_H
 
+#include "cl/view/refiner.h"
 #include "reference/texture.h"
 
 /* The channels of a block's limits. */
@@ -12,8 +13,8 @@ void reference_blocks(Field shuffled, const ReferenceTexture *texture, const Rin
                       Field limits);
 void reference_apply(Field shuffled, Field changes, Field limits, Field refined);
 
-/* One half of the summary: the near one, or the wide one. */
+/* For the broad part, the textures are those of the finest cells. */
 Sample reference_summary(const ReferenceTexture *wanted, const ReferenceTexture *got, const Ring *ring,
-                         int column, int row, bool wide);
+                         int column, int row, SummaryPart part);
 
 #endif

@@ -1,5 +1,7 @@
 #include "reference/texture.h"
 
+#include "base/numbers.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -67,8 +69,8 @@ static void describe_cell(Field window, int left, int top, float *cell) {
 
 ReferenceTexture reference_texture(Device *device, Field window) {
     ReferenceTexture texture;
-    Field cells = field_create(device, window.width / TEXTURE_CELL_PX, window.height / TEXTURE_CELL_PX,
-                               TEXTURE_CHANNELS);
+    Field cells = field_create(device, divide_up(window.width, TEXTURE_CELL_PX),
+                               divide_up(window.height, TEXTURE_CELL_PX), TEXTURE_CHANNELS);
     for (int y = 0; cells.values && y < cells.height; y++)
         for (int x = 0; x < cells.width; x++)
             describe_cell(window, x * TEXTURE_CELL_PX, y * TEXTURE_CELL_PX, field_at(cells, x, y));

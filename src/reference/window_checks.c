@@ -182,14 +182,21 @@ static double blocks_error(Device *device, Scene *scene) {
 
 static double summary_error(Device *device, Scene *scene) {
     int columns = scene->ring.width / REFINER_SUMMARY_PX;
-    int halves = 2 * columns * (scene->ring.height / REFINER_SUMMARY_PX);
-    Sample *expected = device_host_alloc(device, (size_t)halves, sizeof *expected);
-    for (int i = 0; expected && i < halves; i++)
-        expected[i] = reference_summary(&scene->texture, &scene->shuffled_texture, &scene->ring,
-                                        i / 2 % columns, i / 2 / columns, i % 2);
+    int parts = SUMMARY_PARTS * columns * (scene->ring.height / REFINER_SUMMARY_PX);
+    ReferenceTexture wanted = reference_texture(device, scene->texture.levels[0]);
+    ReferenceTexture got = reference_texture(device, scene->shuffled_texture.levels[0]);
+    Sample *expected = device_host_alloc(device, (size_t)parts, sizeof *expected);
+    for (int i = 0; device_ok(device) && i < parts; i++) {
+        SummaryPart part = (SummaryPart)(i % SUMMARY_PARTS);
+        expected[i] = reference_summary(part == SUMMARY_BROAD ? &wanted : &scene->texture,
+                                        part == SUMMARY_BROAD ? &got : &scene->shuffled_texture, &scene->ring,
+                                        i / SUMMARY_PARTS % columns, i / SUMMARY_PARTS / columns, part);
+    }
     double error = buffer_error(device, network_input(scene->refiner.network, 1), (float *)expected,
-                                (size_t)halves * TEXTURE_CHANNELS);
+                                (size_t)parts * TEXTURE_CHANNELS);
     free(expected);
+    reference_texture_free(&wanted);
+    reference_texture_free(&got);
     return error;
 }
 

@@ -8,7 +8,7 @@
 #include <math.h>
 
 enum { SHRUNK_ONE_IN = 5, INVERTED_ONE_IN = 8 };
-static const double LEARNING_RATE = 1e-3;
+static const double LEARNING_RATE = 2e-3;
 static const float MIN_FOVEA_PX = 16;
 static const float MAX_FOVEA_PX = 160;
 static const float MIN_ECCENTRICITY_PX = 70;
@@ -108,6 +108,7 @@ static void release(void *opaque) {
 
 const Objective fast_objective = {.model = "fast",
                                   .state_bytes = sizeof(State),
+                                  .uses_muon = true,
                                   .first_weights = first_weights,
                                   .default_learning_rate = default_learning_rate,
                                   .open = open_objective,

@@ -9,6 +9,7 @@
 typedef struct {
     const char *model;
     size_t state_bytes; /* handed to the last three functions, zeroed at first */
+    bool uses_muon;     /* rather than Adam alone */
     SideeyeStatus (*first_weights)(const SideeyeTraining *training, Weights *weights, SideeyeError *error);
     double (*default_learning_rate)(const Weights *weights);
     /* Returns the network, which the state owns. `name` is for messages. */

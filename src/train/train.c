@@ -1,5 +1,5 @@
 #include "base/numbers.h"
-#include "nn/adam.h"
+#include "nn/muon.h"
 #include "train/checkpoint.h"
 #include "train/cosine_basis.h"
 #include "train/dataset.h"
@@ -12,6 +12,7 @@
 enum { WARM_UP_STEPS = 40, MAX_HELD_OUT = 100 };
 static const double DECAY_SHARE = 0.6; /* of the run, at its end, over which the rate falls linearly */
 static const double LAST_RATE_SHARE = 0.01;
+static const float MUON_MOMENTUM = 0.95F;
 static const float MAX_GRADIENT_NORM = 0.5F;
 
 typedef struct {
@@ -59,8 +60,12 @@ static void update(Trainer *trainer, int step) {
     cosine_basis_change(device, &trainer->cosines, &trainer->weights, network_gradients(trainer->network),
                         GRADIENTS_TO_COSINES);
     cosine_basis_change(device, &trainer->cosines, &trainer->weights, parameters, TAPS_TO_COSINES);
-    adam_step(&trainer->adam, (float)learning_rate(trainer, step), 1 / (float)trainer->settings->batch,
-              MAX_GRADIENT_NORM);
+    float rate = (float)learning_rate(trainer, step);
+    float scale = 1 / (float)trainer->settings->batch;
+    if (trainer->objective->uses_muon)
+        muon_step(&trainer->adam, &trainer->weights, rate, scale, MAX_GRADIENT_NORM);
+    else
+        adam_step(&trainer->adam, rate, scale, MAX_GRADIENT_NORM);
     cosine_basis_change(device, &trainer->cosines, &trainer->weights, parameters, COSINES_TO_TAPS);
     network_parameters_changed(trainer->network);
 }
@@ -155,6 +160,8 @@ static void train_loaded(SideeyeContext *context, Trainer *trainer) {
     if (!device_ok(trainer->device))
         return;
     trainer->adam = adam_create(trainer->device, trainer->network);
+    if (trainer->objective->uses_muon)
+        trainer->adam.beta1 = MUON_MOMENTUM;
     if (settings->resume)
         adam_restore(&trainer->adam, &trainer->weights);
     run(trainer);

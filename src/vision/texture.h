@@ -13,4 +13,7 @@ typedef struct {
 
 void texture_describe(Device *device, TextureMap *map, const Ring *ring, const Buffer *window);
 
+/* The same for the window that `map` describes, shrunk to a pixel for each of its finest cells. */
+void texture_describe_broadly(Device *device, TextureMap *broad, const TextureMap *map);
+
 #endif
