@@ -62,7 +62,8 @@ static void paint(Device *device, Disarray *disarray, const Ring *ring, const Bu
            MEMORY(&disarray->guide), MEMORY(&disarray->mixed), MEMORY(&disarray->painted), STRUCT(*ring));
     for (int size = 0; size < PATCH_SIZES; size++) {
         PatchLattice lattice = disarray_lattice(ring, size);
-        LAUNCH(device, "view/disarray_paint", grid_2d(lattice.columns, lattice.rows),
+        LAUNCH(device, "view/disarray_paint",
+               grid_2d(lattice.columns * team_size(device, PATCH_TEAM), lattice.rows),
                MEMORY(&disarray->mixed), MEMORY(&map->cells), STRUCT(map->layout), MEMORY(&disarray->guide),
                MEMORY(&disarray->painted), STRUCT(*ring), STRUCT(lattice));
     }
