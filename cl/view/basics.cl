@@ -63,10 +63,6 @@ static inline float eccentricity_at(const Ring *ring, float x, float y) {
     return ring->uniform > 0 ? ring->uniform : effective_eccentricity(sqrt(dx * dx + dy * dy), ring->fovea);
 }
 
-static inline float4 window_at(global const float4 *window, const Ring *ring, int x, int y) {
-    return window[WITHIN(y, 0, ring->height - 1) * ring->width + WITHIN(x, 0, ring->width - 1)];
-}
-
 /* Defines NAME, which reads a grid of TYPE at (x, y) in cells, where the first cell's centre is 0.5. */
 #define DEFINE_BILINEAR(NAME, TYPE)                                                                          \
     static inline TYPE NAME(global const TYPE *cells, int columns, int rows, float x, float y) {             \

@@ -7,18 +7,36 @@
  *     sf    corner energy: both gradients, each across its own main direction
  */
 
-/* Mean products and magnitude of the four gradients between two rows of five values. */
-static inline float4 gradient_moments(float4 across, float4 down) {
-    return (float4)(sum4(across * across), sum4(down * down), sum4(across * down),
-                    sum4(sqrt(across * across + down * down))) /
-           4;
+static inline float4 means_of_fours(float16 values) {
+    float8 pairs = values.even + values.odd;
+    return (pairs.even + pairs.odd) / 4;
 }
 
-/* The four gradients within 3x3 values. */
-static inline float4 coarse_moments(const float v[9]) {
-    float4 a = (float4)(v[0], v[1], v[3], v[4]), b = (float4)(v[1], v[2], v[4], v[5]);
-    float4 c = (float4)(v[3], v[4], v[6], v[7]), d = (float4)(v[4], v[5], v[7], v[8]);
-    return gradient_moments((b - a + d - c) / 2, (c - a + d - b) / 2);
+/* Four gradients, each within a square of four values. */
+typedef struct {
+    float4 across, down, twist;
+} Gradients;
+
+static inline Gradients gradients_of(float4 a, float4 b, float4 c, float4 d) {
+    float4 falling = (d - a) / 2, rising = (b - c) / 2;
+    return (Gradients){falling + rising, falling - rising, (a + d - b - c) / 2};
+}
+
+static inline float4 gradient_energies(Gradients g) {
+    return g.across * g.across + g.down * g.down;
+}
+
+/* Products and magnitude, four of each. */
+static inline float16 gradient_moments(Gradients g) {
+    return (float16)(g.across * g.across, g.down * g.down, g.across * g.down, sqrt(gradient_energies(g)));
+}
+
+/* Between 3x3 blocks of 2x2 pixels, given the sums of pairs of rows. */
+INLINED Gradients coarse_gradients(const float8 rows[3]) {
+    float4 a = (rows[0].even + rows[0].odd) / 4, b = (rows[1].even + rows[1].odd) / 4,
+           c = (rows[2].even + rows[2].odd) / 4;
+    return gradients_of((float4)(a.s01, b.s01), (float4)(a.s12, b.s12), (float4)(b.s01, c.s01),
+                        (float4)(b.s12, c.s12));
 }
 
 static inline float corner_energy(float4 moments) {
@@ -32,43 +50,44 @@ kernel void texture_describe(global const float4 *pixels, int width, int height,
     int column = get_global_id(0), row = get_global_id(1), columns = layout.columns[0];
     if (column >= columns || row >= layout.rows[0])
         return;
-    float light[6][6];
-    float4 blocks[9] = {0, 0, 0, 0, 0, 0, 0, 0, 0}, colour = 0, squares = 0;
+    // The cell and a pixel all round it, a row to a vector.
+    int8 places =
+        WITHIN(TEXTURE_CELL_PX * column + (int8)(-1, 0, 1, 2, 3, 4, 4, 4), (int8)0, (int8)(width - 1)) * step;
+    float8 red[6], green[6], blue[6], grey[6];
 #pragma unroll
-    for (int y = 0; y < 6; y++)
-#pragma unroll
-        for (int x = 0; x < 6; x++) {
-            float4 pixel = pixels[(WITHIN(TEXTURE_CELL_PX * row - 1 + y, 0, height - 1) * width +
-                                   WITHIN(TEXTURE_CELL_PX * column - 1 + x, 0, width - 1)) *
-                                  step];
-            light[y][x] = sum3(pixel) * (1 / 3.0f);
-            blocks[y / 2 * 3 + x / 2] += pixel / 4;
-            if (x >= 1 && x <= 4 && y >= 1 && y <= 4) {
-                colour += pixel / 16;
-                squares += pixel * pixel / 16;
-            }
-        }
-    float4 fine = 0;
-    float checker = 0;
+    for (int y = 0; y < 6; y++) {
+        global const float4 *line =
+            pixels + WITHIN(TEXTURE_CELL_PX * row - 1 + y, 0, height - 1) * width * step;
+        float16 first = (float16)(line[places.s0], line[places.s1], line[places.s2], line[places.s3]);
+        float8 last = (float8)(line[places.s4], line[places.s5]);
+        red[y] = (float8)(first.s048c, last.s0404);
+        green[y] = (float8)(first.s159d, last.s1515);
+        blue[y] = (float8)(first.s26ae, last.s2626);
+        grey[y] = (red[y] + green[y] + blue[y]) * (1 / 3.0f);
+    }
+    float16 tones = 0, fine_sums = 0;
+    float4 checker = 0;
 #pragma unroll
     for (int y = 1; y < 5; y++) {
-        float4 a = vload4(0, &light[y][1]), b = vload4(0, &light[y][2]);
-        float4 c = vload4(0, &light[y + 1][1]), d = vload4(0, &light[y + 1][2]), twist = (a - b - c + d) / 2;
-        fine += gradient_moments((b - a + d - c) / 2, (c - a + d - b) / 2) / 4;
-        checker += sum4(twist * twist) / 16;
+        float8 squares = (red[y] * red[y] + green[y] * green[y] + blue[y] * blue[y]) * (1 / 3.0f);
+        tones += (float16)(red[y].s1234, green[y].s1234, blue[y].s1234, squares.s1234);
+        Gradients g = gradients_of(grey[y].s1234, grey[y].s2345, grey[y + 1].s1234, grey[y + 1].s2345);
+        fine_sums += gradient_moments(g);
+        checker += g.twist * g.twist;
     }
-    float grey[9], red_blue[9], magenta_green[9];
+    float8 light[3], red_blue[3], magenta_green[3];
 #pragma unroll
-    for (int i = 0; i < 9; i++) {
-        grey[i] = sum3(blocks[i]) * (1 / 3.0f);
-        red_blue[i] = (blocks[i].x - blocks[i].z) / 2;
-        magenta_green[i] = grey[i] - blocks[i].y;
+    for (int i = 0; i < 3; i++) {
+        light[i] = grey[2 * i] + grey[2 * i + 1];
+        red_blue[i] = (red[2 * i] + red[2 * i + 1] - blue[2 * i] - blue[2 * i + 1]) / 2;
+        magenta_green[i] = light[i] - green[2 * i] - green[2 * i + 1];
     }
-    float4 warm = coarse_moments(red_blue), green = coarse_moments(magenta_green);
-    float4 coarse = coarse_moments(grey);
-    float corner = corner_energy(fine) + corner_energy(coarse);
-    map[row * columns + column] = (float16)(colour.xyz, sum3(squares) * (1 / 3.0f), fine, coarse, checker,
-                                            warm.x + warm.y, green.x + green.y, corner);
+    float4 fine = means_of_fours(fine_sums) / 4,
+           coarse = means_of_fours(gradient_moments(coarse_gradients(light)));
+    float4 rest = means_of_fours((float16)(checker / 4, gradient_energies(coarse_gradients(red_blue)),
+                                           gradient_energies(coarse_gradients(magenta_green)), (float4)0));
+    rest.w = corner_energy(fine) + corner_energy(coarse);
+    map[row * columns + column] = (float16)(means_of_fours(tones) / 4, fine, coarse, rest);
 }
 
 constant float HALVING_TAPS[4] = {0.125f, 0.375f, 0.375f, 0.125f};

@@ -4,30 +4,31 @@
 /* Each pixel of a block gives its colour and whether a seam touches it. `limits` holds the least colour
  * around the block, the gain of what the network adds to it, and the greatest colour. */
 kernel void refiner_blocks(global const float4 *shuffled, global const float16 *map, TextureLayout layout,
-                           global float4 *blocks, global float8 *limits, Ring ring) {
+                           global float16 *blocks, global float8 *limits, Ring ring) {
     int column = get_global_id(0), row = get_global_id(1), columns = ring.width / REFINER_BLOCK_PX;
     if (column >= columns || row >= ring.height / REFINER_BLOCK_PX)
         return;
     int left = REFINER_BLOCK_PX * column, top = REFINER_BLOCK_PX * row, block = row * columns + column;
-    float4 near[4][4], low = 1, high = 0;
+    int4 places = WITHIN(left + (int4)(-1, 0, 1, 2), (int4)0, (int4)(ring.width - 1));
+    float16 near[4], lows = 1, highs = 0;
 #pragma unroll
-    for (int y = 0; y < 4; y++)
-#pragma unroll
-        for (int x = 0; x < 4; x++) {
-            near[y][x] = window_at(shuffled, &ring, left - 1 + x, top - 1 + y);
-            low = LESSER(low, near[y][x]);
-            high = GREATER(high, near[y][x]);
-        }
+    for (int y = 0; y < 4; y++) {
+        global const float4 *line = shuffled + WITHIN(top - 1 + y, 0, ring.height - 1) * ring.width;
+        near[y] = (float16)(line[places.x], line[places.y], line[places.z], line[places.w]);
+        lows = LESSER(lows, near[y]);
+        highs = GREATER(highs, near[y]);
+    }
+    lows.lo = LESSER(lows.lo, lows.hi);
+    highs.lo = GREATER(highs.lo, highs.hi);
+    float4 low = LESSER(lows.s0123, lows.s4567), high = GREATER(highs.s0123, highs.s4567);
     float16 around = texture_at_level(map, &layout, REFINER_CONTEXT_LEVEL, left + 1, top + 1);
     float contrast = sqrt(texture_variance(around) + REFINER_CONTRAST_FLOOR * REFINER_CONTRAST_FLOOR);
-#pragma unroll
-    for (int i = 0; i < 4; i++) {
-        int x = 1 + i % 2, y = 1 + i / 2;
-        float4 beside = (float4)(near[y][x - 1].w, near[y][x + 1].w, near[y - 1][x].w, near[y + 1][x].w);
-        float4 input = (near[y][x] - around.s0123) * (1 / contrast);
-        input.w = sum4(beside != near[y][x].w ? (float4)0.5f : (float4)0);
-        blocks[4 * block + i] = input;
-    }
+    float16 own = (float16)(near[1].s456789ab, near[2].s456789ab);
+    int16 seams = (own != (float16)(near[1].lo, near[2].lo)) + (own != (float16)(near[1].hi, near[2].hi)) +
+                  (own != (float16)(near[0].s456789ab, own.lo)) +
+                  (own != (float16)(own.hi, near[3].s456789ab));
+    blocks[block] = each_pixel((float4)(0, 0, 0, 1)) > 0 ? convert_float16(-seams) / 2
+                                                         : (own - each_pixel(around.s0123)) * (1 / contrast);
     float gain = LESSER(contrast, REFINER_MAX_GAIN_RANGES * sum3(high - low) * (1 / 3.0f));
     limits[block] =
         (float8)(low.xyz, gain * ramp(eccentricity_at(&ring, left + 1, top + 1), 0, REFINER_ONSET_PX),
