@@ -29,16 +29,16 @@ static void ignore_warning(png_structp png, const char *message) {
     (void)png, (void)message;
 }
 
-/* libpng takes and clears as much memory as a text chunk claims, up to 2 GB, before it reads any. */
-static bool is_overlong_text(png_structp png, const Bytes *rest) {
+/* libpng takes as much memory as a text or EXIF chunk claims, up to 2 GB, before it reads any. */
+static bool is_overlong_chunk(png_structp png, const Bytes *rest) {
     return (png_get_io_state(png) & PNG_IO_CHUNK_HDR) &&
-           memcmp(rest->data + sizeof(png_uint_32), "tEXt", strlen("tEXt")) == 0 &&
+           memcmp(rest->data + sizeof(png_uint_32), "IDAT", strlen("IDAT")) != 0 &&
            png_get_uint_32(rest->data) > rest->size;
 }
 
 static void take_bytes(png_structp png, png_bytep to, size_t size) {
     Bytes *rest = png_get_io_ptr(png);
-    if (size > rest->size || is_overlong_text(png, rest))
+    if (size > rest->size || is_overlong_chunk(png, rest))
         png_error(png, "the file is truncated");
     memcpy(to, rest->data, size);
     *rest = (Bytes){rest->data + size, rest->size - size};
