@@ -36,9 +36,9 @@ def identify(seen, centre):
     return max(GLYPHS, key=lambda path: ((places * template(path)).sum(axis=(2, 3)) / spread).max())
 
 
-def share_identified(model, spacing):
+def share_identified(model, spacing, sheets):
     random, hits = np.random.default_rng(0), []
-    for seed in range(8):
+    for seed in range(sheets):
         canvas = Image.new("RGB", (SIDE, SIDE), "white")
         targets = [(random.choice(GLYPHS), SIDE / 2 + ECCENTRICITY * d) for d in DIRECTIONS]
         for (path, centre), direction in zip(targets, DIRECTIONS, strict=True):
@@ -53,11 +53,11 @@ def share_identified(model, spacing):
 
 
 @pytest.mark.parametrize(
-    ("model", "spacing", "low", "high"),
-    [("fast", 0, 0.85, 1), ("fast", 0.14, 0, 0.45), ("blur", 0.14, 0.85, 1)],
+    ("model", "spacing", "sheets", "low", "high"),
+    [("fast", 0, 8, 0.85, 1), ("fast", 0.14, 40, 0, 0.45), ("blur", 0.14, 8, 0.85, 1)],
 )
-def test_only_close_neighbours_hide_a_glyph(model, spacing, low, high):
-    assert low <= share_identified(model, spacing) <= high
+def test_only_close_neighbours_hide_a_glyph(model, spacing, sheets, low, high):
+    assert low <= share_identified(model, spacing, sheets) <= high
 
 
 def test_a_lone_lamp_keeps_its_light():
