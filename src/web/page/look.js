@@ -22,7 +22,7 @@ const SAMPLES = [
     file: "sample.png",
     at: { x: 285, y: 145 },
     setup: { setup: "paper" },
-    hint: "From the revenue figure, see what is left of the lone bell, and of the table.",
+    hint: "From the revenue figure, see what is left of the bell, and of the table.",
   },
   {
     title: "Landing page",
