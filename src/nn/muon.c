@@ -11,13 +11,13 @@ static const float POLYNOMIAL[3] = {3.4445F, -4.775F, 2.0315F};
 /* The root mean square of a step, over the learning rate. It is about Adam's. */
 static const float STEP_SIZE = 0.2F;
 
-static void multiply(const float *left, const float *right, size_t rows, size_t depth, size_t columns,
+static void multiply(const float *left, const float *right, size_t height, size_t depth, size_t width,
                      float *restrict product) {
-    memset(product, 0, rows * columns * sizeof *product);
-    for (size_t row = 0; row < rows; row++)
+    memset(product, 0, height * width * sizeof *product);
+    for (size_t row = 0; row < height; row++)
         for (size_t k = 0; k < depth; k++)
-            for (size_t column = 0; column < columns; column++)
-                product[row * columns + column] += left[row * depth + k] * right[k * columns + column];
+            for (size_t column = 0; column < width; column++)
+                product[row * width + column] += left[row * depth + k] * right[k * width + column];
 }
 
 /* `matrix` becomes `square` times itself. */

@@ -61,11 +61,11 @@ static void update(Trainer *trainer, int step) {
                         GRADIENTS_TO_COSINES);
     cosine_basis_change(device, &trainer->cosines, &trainer->weights, parameters, TAPS_TO_COSINES);
     float rate = (float)learning_rate(trainer, step);
-    float scale = 1 / (float)trainer->settings->batch;
+    float gradient_scale = 1 / (float)trainer->settings->batch;
     if (trainer->objective->uses_muon)
-        muon_step(&trainer->adam, &trainer->weights, rate, scale, MAX_GRADIENT_NORM);
+        muon_step(&trainer->adam, &trainer->weights, rate, gradient_scale, MAX_GRADIENT_NORM);
     else
-        adam_step(&trainer->adam, rate, scale, MAX_GRADIENT_NORM);
+        adam_step(&trainer->adam, rate, gradient_scale, MAX_GRADIENT_NORM);
     cosine_basis_change(device, &trainer->cosines, &trainer->weights, parameters, COSINES_TO_TAPS);
     network_parameters_changed(trainer->network);
 }
