@@ -1,12 +1,15 @@
-"""Times the designers' tool against the library: from a move of the pointer to its picture, in Chromium.
+"""Times the designers' tool in Chromium, from a move of the pointer to its picture, and a grid against a batch.
 
 Needs Debian's chromium, chromium-driver and python3-selenium.
 """
 
 import argparse
+import csv
 import json
 import statistics
 import subprocess
+import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +20,7 @@ from selenium import webdriver  # type: ignore[import-not-found]
 
 ROOT = Path(__file__).resolve().parent.parent
 FRAME_MS = 1000 / 60
+GRID_SIDE = 12
 PATIENCE_SECONDS = 3600
 CHROMIUM_FLAGS = (
     "--headless=new",
@@ -87,6 +91,21 @@ def time_pointer(command: Path, picture: Path, moves: int) -> None:
             print(f"  {name:30} {statistics.median(times):7.1f} ms, at worst {max(times):.1f}")
 
 
+def time_grid(command: Path, picture: Path) -> None:
+    """Beside a batch of the same picture at the same fixations."""
+    shares = [100 * (line + 0.5) / GRID_SIDE for line in range(GRID_SIDE)]
+    rows = [(picture.resolve(), f"{x:f}%", f"{y:f}%") for y in shares for x in shares]
+    with tempfile.TemporaryDirectory() as folder:
+        batch = Path(folder, "list.csv")
+        with batch.open("w", newline="") as file:
+            csv.writer(file).writerows([("picture", "x", "y"), *rows])
+        for name, subcommand, source in (("a batch", "foveate", batch), ("the grid", "grid", picture)):
+            start = time.perf_counter()
+            arguments = (subcommand, source, "--format", "jpg", "-o", f"{folder}/{subcommand}/")
+            subprocess.run((command, *arguments), capture_output=True, check=True)
+            print(f"  {'a view of ' + name:30} {1000 * (time.perf_counter() - start) / len(rows):7.1f} ms")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pictures", nargs="*", type=Path, default=[ROOT / "docs/images/sample.png"])
@@ -96,6 +115,7 @@ def main() -> None:
     for picture in options.pictures:
         print(picture.name)
         time_pointer(options.build / "sideeye-cl", picture, options.moves)
+        time_grid(options.build / "sideeye-cl", picture)
 
 
 if __name__ == "__main__":
