@@ -1,4 +1,4 @@
-"""Times the designers' tool in Chromium, from a move of the pointer to its picture, and a grid against a batch.
+"""Times a move of the pointer in Chromium against the library, and a grid against a batch.
 
 Needs Debian's chromium, chromium-driver and python3-selenium.
 """
