@@ -35,6 +35,10 @@ Device *test_device(SideeyeKernels kernels, SideeyeGemm gemm) {
     return test_context(kernels, gemm)->device;
 }
 
+Device *usual_device(void) {
+    return test_device(SIDEEYE_KERNELS_AUTO, SIDEEYE_GEMM_AUTO);
+}
+
 void assert_device_ok(Device *device) {
     SideeyeError error;
     ck_assert_msg(!device_finish(device, &error), "%s", error.message);

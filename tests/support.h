@@ -16,6 +16,9 @@ Suite *suite_of(const char *name, const TTest *const *tests);
 SideeyeContext *test_context(SideeyeKernels kernels, SideeyeGemm gemm);
 Device *test_device(SideeyeKernels kernels, SideeyeGemm gemm);
 
+/* The same, with neither forced. */
+Device *usual_device(void);
+
 /* Waits for the device and fails the test with its error, if any. */
 void assert_device_ok(Device *device);
 

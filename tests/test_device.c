@@ -6,10 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static Device *device(void) {
-    return test_device(SIDEEYE_KERNELS_AUTO, SIDEEYE_GEMM_AUTO);
-}
-
 START_TEST(exactly_one_device_is_the_default) {
     SideeyeDeviceInfo devices[16];
     int count = 0;
@@ -18,19 +14,19 @@ START_TEST(exactly_one_device_is_the_default) {
     for (int i = 0; i < count; i++)
         defaults += devices[i].is_default;
     ck_assert_int_eq(defaults, 1);
-    ck_assert(device()->info.is_default);
+    ck_assert(usual_device()->info.is_default);
 }
 
 START_TEST(the_first_failure_sticks_until_it_is_reported) {
     Buffer buffer = {0};
     SideeyeError error;
-    buffer_reserve(device(), &buffer, device()->max_buffer_bytes + 1);
-    buffer_reserve(device(), &buffer, 4);
-    LAUNCH(device(), "view/no_such_kernel", grid_linear(1), MEMORY(&buffer));
+    buffer_reserve(usual_device(), &buffer, usual_device()->max_buffer_bytes + 1);
+    buffer_reserve(usual_device(), &buffer, 4);
+    LAUNCH(usual_device(), "view/no_such_kernel", grid_linear(1), MEMORY(&buffer));
     ck_assert_ptr_null(buffer.memory);
-    ck_assert_int_eq(device_finish(device(), &error), SIDEEYE_ERROR_MEMORY);
+    ck_assert_int_eq(device_finish(usual_device(), &error), SIDEEYE_ERROR_MEMORY);
     ck_assert_ptr_nonnull(strstr(error.message, "allows buffers of"));
-    assert_device_ok(device());
+    assert_device_ok(usual_device());
 }
 
 START_TEST(linear_grids_cover_their_elements_and_stay_narrow) {
@@ -47,9 +43,9 @@ START_TEST(a_damaged_cache_entry_is_a_miss) {
     uint8_t text[] = "compiled code";
     Bytes read;
     setenv("XDG_CACHE_HOME", scratch_path("cache"), 1);
-    ck_assert(!cache_read(device(), "entry", &read));
-    ck_assert(cache_write(device(), "entry", (Bytes){text, sizeof text}));
-    ck_assert(cache_read(device(), "entry", &read));
+    ck_assert(!cache_read(usual_device(), "entry", &read));
+    ck_assert(cache_write(usual_device(), "entry", (Bytes){text, sizeof text}));
+    ck_assert(cache_read(usual_device(), "entry", &read));
     ck_assert_uint_eq(read.size, sizeof text);
     ck_assert_mem_eq(read.data, text, sizeof text);
     free(read.data);
@@ -58,7 +54,7 @@ START_TEST(a_damaged_cache_entry_is_a_miss) {
     ck_assert(!glob(scratch_path("cache/sideeye-cl/*/entry"), 0, NULL, &found));
     ck_assert(!file_write(found.gl_pathv[0], text, sizeof text, NULL));
     globfree(&found);
-    ck_assert(!cache_read(device(), "entry", &read));
+    ck_assert(!cache_read(usual_device(), "entry", &read));
 }
 
 Suite *test_suite(void) {

@@ -8,10 +8,6 @@
 
 enum { MOST_VALUES = 400 };
 
-static Device *device(void) {
-    return test_device(SIDEEYE_KERNELS_AUTO, SIDEEYE_GEMM_AUTO);
-}
-
 /* A value of one of the orthonormal cosines of this length. */
 static double cosine(int frequency, int place, int length) {
     return sqrt((frequency ? 2.0 : 1.0) / length) * cos(M_PI * frequency * (place + 0.5) / length);
@@ -34,7 +30,7 @@ START_TEST(singular_values_come_near_one_and_their_vectors_stay) {
             for (int i = 0; i < rows * columns; i++)
                 matrix[i] += (float)(singular_value * outer_product(k, k, i, rows, columns));
         }
-        muon_orthogonalise(device(), matrix, (size_t)rows, (size_t)columns);
+        muon_orthogonalise(usual_device(), matrix, (size_t)rows, (size_t)columns);
         for (int pair = 0; pair < rows * columns; pair++) {
             double share = 0;
             for (int i = 0; i < rows * columns; i++)
@@ -51,9 +47,9 @@ START_TEST(a_step_opposes_each_gradient_whatever_its_size_unless_it_is_not_finit
     Weights start = sample_weights(&SAMPLE_ARCHITECTURE, 3);
     Weights slopes = sample_weights(&SAMPLE_ARCHITECTURE, 4);
     size_t bytes = weights.graph.parameter_count * sizeof(float);
-    Network *network = network_open(device(), &weights);
-    Adam adam = adam_create(device(), network);
-    buffer_write(device(), network_gradients(network), slopes.parameters, bytes);
+    Network *network = network_open(usual_device(), &weights);
+    Adam adam = adam_create(usual_device(), network);
+    buffer_write(usual_device(), network_gradients(network), slopes.parameters, bytes);
     muon_step(&adam, &weights, rate, 1e-4F, INFINITY);
     network_save(network, &weights);
     for (const Node *node = weights.graph.nodes; node < weights.graph.nodes + weights.graph.layer_count;
@@ -70,7 +66,7 @@ START_TEST(a_step_opposes_each_gradient_whatever_its_size_unless_it_is_not_finit
     muon_step(&adam, &start, rate, NAN, INFINITY);
     network_save(network, &start);
     ck_assert_mem_eq(start.parameters, weights.parameters, bytes);
-    assert_device_ok(device());
+    assert_device_ok(usual_device());
     adam_release(&adam);
     network_close(&network);
     weights_free(&weights);

@@ -10,10 +10,6 @@
 
 enum { WIDTH = 10, HEIGHT = 6, OUTPUT_COUNT = WIDTH * HEIGHT * 3 };
 
-static Device *device(void) {
-    return test_device(SIDEEYE_KERNELS_AUTO, SIDEEYE_GEMM_AUTO);
-}
-
 static TensorSize size_of(const Graph *graph, int tensor, int width, int height) {
     TensorShape shape = graph->tensors[tensor];
     return (TensorSize){width / shape.stride, height / shape.stride, shape.channels};
@@ -37,7 +33,7 @@ static float *reference_forward(const Weights *weights, int width, int height) {
     const Graph *graph = &weights->graph;
     float *values[NN_MAX_TENSORS] = {NULL};
     for (int i = 0; i < graph->input_count; i++)
-        values[i] = draw_input(device(), graph, i, width, height, NULL);
+        values[i] = draw_input(usual_device(), graph, i, width, height, NULL);
     for (int i = 0; i < graph->layer_count; i++) {
         const Layer *layer = &weights->architecture.layers[i];
         const Node *node = &graph->nodes[i];
@@ -149,17 +145,17 @@ START_TEST(gradients_match_finite_differences) {
 
 START_TEST(a_smaller_plan_keeps_its_buffers_and_each_layer_is_a_lap) {
     Weights weights = sample_weights(&SAMPLE_ARCHITECTURE, 1);
-    Network *network = network_open(device(), &weights);
+    Network *network = network_open(usual_device(), &weights);
     network_plan(network, 2 * WIDTH, 2 * HEIGHT, NETWORK_INFERENCE);
     Buffer before = *network_output(network);
-    device()->stopwatch = (Stopwatch){.on = true};
-    run_forward(device(), network, WIDTH, HEIGHT, NETWORK_INFERENCE);
-    device()->stopwatch.on = false;
-    assert_device_ok(device());
+    usual_device()->stopwatch = (Stopwatch){.on = true};
+    run_forward(usual_device(), network, WIDTH, HEIGHT, NETWORK_INFERENCE);
+    usual_device()->stopwatch.on = false;
+    assert_device_ok(usual_device());
     ck_assert(network_output(network)->memory == before.memory &&
               network_output(network)->capacity == before.capacity);
-    ck_assert_int_eq(device()->stopwatch.count, weights.graph.layer_count);
-    ck_assert_str_eq(device()->stopwatch.stages[1].name, "residual");
+    ck_assert_int_eq(usual_device()->stopwatch.count, weights.graph.layer_count);
+    ck_assert_str_eq(usual_device()->stopwatch.stages[1].name, "residual");
     ck_assert_double_eq(network_multiply_adds(network, 2, 2),
                         4 * (27 * 16 + 144 * 16 + 48 + 48 * 3) + 10 + 60 + 270);
     network_close(&network);
@@ -176,17 +172,17 @@ START_TEST(bad_plans_are_refused) {
                  {20000, 20000, SIDEEYE_ERROR_LIMIT},
                  {1 << 30, 1 << 30, SIDEEYE_ERROR_LIMIT}};
     Weights weights = sample_weights(&SAMPLE_ARCHITECTURE, 1);
-    Network *network = network_open(device(), &weights);
+    Network *network = network_open(usual_device(), &weights);
     for (int i = 0; i < COUNT_OF(PLANS); i++) {
         network_plan(network, PLANS[i].width, PLANS[i].height, NETWORK_TRAINING);
-        ck_assert_int_eq(device_finish(device(), NULL), PLANS[i].status);
+        ck_assert_int_eq(device_finish(usual_device(), NULL), PLANS[i].status);
         network_forward(network);
-        ck_assert_int_eq(device_finish(device(), NULL), SIDEEYE_ERROR_ARGUMENT);
+        ck_assert_int_eq(device_finish(usual_device(), NULL), SIDEEYE_ERROR_ARGUMENT);
     }
-    run_forward(device(), network, WIDTH, HEIGHT, NETWORK_INFERENCE);
-    assert_device_ok(device());
+    run_forward(usual_device(), network, WIDTH, HEIGHT, NETWORK_INFERENCE);
+    assert_device_ok(usual_device());
     network_backward(network, network_output(network));
-    ck_assert_int_eq(device_finish(device(), NULL), SIDEEYE_ERROR_ARGUMENT);
+    ck_assert_int_eq(device_finish(usual_device(), NULL), SIDEEYE_ERROR_ARGUMENT);
     network_close(&network);
     weights_free(&weights);
 }
@@ -196,12 +192,12 @@ static double train(Network *network, Adam *adam, int steps) {
     float output[OUTPUT_COUNT] = {0};
     for (int step = 0; step < steps; step++) {
         network_zero_gradients(network);
-        run_forward(device(), network, WIDTH, HEIGHT, NETWORK_TRAINING);
-        buffer_read(device(), network_output(network), output, sizeof output);
+        run_forward(usual_device(), network, WIDTH, HEIGHT, NETWORK_TRAINING);
+        buffer_read(usual_device(), network_output(network), output, sizeof output);
         network_backward(network, network_output(network));
         adam_step(adam, 0.01F, 1, 5);
     }
-    assert_device_ok(device());
+    assert_device_ok(usual_device());
     double loss = 0;
     for (int i = 0; i < OUTPUT_COUNT; i++)
         loss += (double)output[i] * output[i];
@@ -211,8 +207,8 @@ static double train(Network *network, Adam *adam, int steps) {
 START_TEST(training_lowers_the_loss_and_resumes_exactly) {
     enum { STEPS = 40 };
     Weights weights = sample_weights(&SAMPLE_ARCHITECTURE, 2);
-    Network *network = network_open(device(), &weights);
-    Adam adam = adam_create(device(), network);
+    Network *network = network_open(usual_device(), &weights);
+    Adam adam = adam_create(usual_device(), network);
     double first_loss = train(network, &adam, 1);
     train(network, &adam, STEPS - 1);
     network_save(network, &weights);
@@ -221,12 +217,13 @@ START_TEST(training_lowers_the_loss_and_resumes_exactly) {
     double last_loss = train(network, &adam, STEPS);
     ck_assert_double_lt(last_loss, first_loss / 10);
     network_save(network, &weights);
-    ck_assert_double_lt(forward_error(device(), network, &weights, WIDTH, HEIGHT, NETWORK_INFERENCE), 1e-3);
+    ck_assert_double_lt(forward_error(usual_device(), network, &weights, WIDTH, HEIGHT, NETWORK_INFERENCE),
+                        1e-3);
 
     Weights checkpoint;
     ck_assert(!weights_read(scratch_path("checkpoint"), &checkpoint, NULL));
-    Network *resumed = network_open(device(), &checkpoint);
-    Adam resumed_adam = adam_create(device(), resumed);
+    Network *resumed = network_open(usual_device(), &checkpoint);
+    Adam resumed_adam = adam_create(usual_device(), resumed);
     adam_restore(&resumed_adam, &checkpoint);
     ck_assert_double_eq(train(resumed, &resumed_adam, STEPS), last_loss);
     ck_assert_int_eq(adam_progress(&resumed_adam).steps, STEPS + STEPS);
@@ -235,7 +232,7 @@ START_TEST(training_lowers_the_loss_and_resumes_exactly) {
                      weights.graph.parameter_count * sizeof(float));
 
     adam_restore(&adam, &(Weights){0});
-    ck_assert_int_eq(device_finish(device(), NULL), SIDEEYE_ERROR_FORMAT);
+    ck_assert_int_eq(device_finish(usual_device(), NULL), SIDEEYE_ERROR_FORMAT);
     adam_release(&adam);
     adam_release(&resumed_adam);
     network_close(&network);

@@ -11,10 +11,6 @@ enum { MOST_PIXELS = 320 * 64, FLOATS = 4 * MOST_PIXELS };
 
 static float target[FLOATS], picture[FLOATS], gradient[FLOATS];
 
-static Device *device(void) {
-    return test_device(SIDEEYE_KERNELS_AUTO, SIDEEYE_GEMM_AUTO);
-}
-
 static void fill(float *values, uint64_t seed, float low, float high) {
     Random random = random_stream(seed, 0);
     random_fill(&random, values, FLOATS, low, high);
@@ -30,14 +26,14 @@ static float compare_with(Statistics *statistics, Extent size, Pooling pooling) 
     Buffer input = {0};
     Buffer output = {0};
     statistics_plan(statistics, size.width, size.height, pooling);
-    buffer_write(device(), &input, target, bytes);
+    buffer_write(usual_device(), &input, target, bytes);
     statistics_set_target(statistics, &input);
-    buffer_write(device(), &input, picture, bytes);
+    buffer_write(usual_device(), &input, picture, bytes);
     statistics_compare(statistics, &input, NULL);
     float error = statistics_squared_error(statistics);
     statistics_compare(statistics, &input, &output);
-    buffer_read(device(), &output, gradient, bytes);
-    assert_device_ok(device());
+    buffer_read(usual_device(), &output, gradient, bytes);
+    assert_device_ok(usual_device());
     ck_assert_float_eq(statistics_squared_error(statistics), error);
     buffer_release(&input);
     buffer_release(&output);
@@ -45,7 +41,7 @@ static float compare_with(Statistics *statistics, Extent size, Pooling pooling) 
 }
 
 static float compare(Extent size, Pooling pooling) {
-    Statistics *statistics = statistics_create(device());
+    Statistics *statistics = statistics_create(usual_device());
     float error = compare_with(statistics, size, pooling);
     statistics_destroy(&statistics);
     return error;
@@ -72,10 +68,11 @@ START_TEST(tiny_pictures_match_the_reference) {
     fill(target, 1, 0, 1);
     fill(picture, 2, 0, 1);
     for (int i = 0; i < COUNT_OF(sizes); i++) {
-        double expected = reference_squared_error(device(), picture, target, sizes[i], pooling, 0);
+        double expected = reference_squared_error(usual_device(), picture, target, sizes[i], pooling, 0);
         ck_assert_double_eq_tol(compare(sizes[i], pooling), expected, 1e-4 * expected);
         picture[0] += 1e-3F;
-        double rise = reference_squared_error(device(), picture, target, sizes[i], pooling, 0) - expected;
+        double rise =
+            reference_squared_error(usual_device(), picture, target, sizes[i], pooling, 0) - expected;
         ck_assert_double_eq_tol(gradient[0], rise / 1e-3, 0.01 * gradient_norm(sizes[i]));
     }
 }
@@ -136,7 +133,7 @@ START_TEST(a_picture_inside_the_fovea_has_no_error) {
 START_TEST(earlier_plans_leave_no_trace) {
     static const Extent sizes[] = {{150, 90}, {33, 47}, {40, 41}, {200, 3}};
     static float fresh[FLOATS];
-    Statistics *reused = statistics_create(device());
+    Statistics *reused = statistics_create(usual_device());
     fill(target, 1, 0, 1);
     fill(picture, 2, 0, 1);
     for (int i = 0; i < COUNT_OF(sizes); i++) {
@@ -154,8 +151,8 @@ START_TEST(earlier_plans_leave_no_trace) {
  * factor, and windows overlap evenly. */
 START_TEST(windows_grow_with_eccentricity_and_cover_the_periphery_evenly) {
     enum { SIDE = 512, COLUMNS = SIDE / CELL_PX };
-    Windows windows = windows_lay_out(device(), (Extent){SIDE, SIDE}, pooling_around(256, 256, 64));
-    assert_device_ok(device());
+    Windows windows = windows_lay_out(usual_device(), (Extent){SIDE, SIDE}, pooling_around(256, 256, 64));
+    assert_device_ok(usual_device());
     ck_assert_double_eq_tol(windows.area_shares[3 * 40] / windows.area_shares[2 * 40], exp(2 * 0.275), 0.02);
     double least = INFINITY;
     double most = 0;
@@ -183,19 +180,19 @@ START_TEST(bad_plans_and_calls_out_of_order_are_refused) {
                                   {.first_ring_px = 50},
                                   {.first_ring_px = 50, .rate = NAN},
                                   {.first_ring_px = 50, .rate = 0.5F, .uniform_px = -1}};
-    Statistics *statistics = statistics_create(device());
+    Statistics *statistics = statistics_create(usual_device());
     Buffer empty = {0};
     for (int i = 0; i < COUNT_OF(bad); i++) {
         statistics_plan(statistics, 8, 8, bad[i]);
-        ck_assert_int_eq(device_finish(device(), NULL), SIDEEYE_ERROR_ARGUMENT);
+        ck_assert_int_eq(device_finish(usual_device(), NULL), SIDEEYE_ERROR_ARGUMENT);
     }
     statistics_plan(statistics, 30000, 30000, pooling_around(0, 0, 64));
-    ck_assert_int_eq(device_finish(device(), NULL), SIDEEYE_ERROR_LIMIT);
+    ck_assert_int_eq(device_finish(usual_device(), NULL), SIDEEYE_ERROR_LIMIT);
     statistics_plan(statistics, 8, 8, pooling_around(0, 0, 4));
     statistics_compare(statistics, &empty, NULL);
-    ck_assert_int_eq(device_finish(device(), NULL), SIDEEYE_ERROR_ARGUMENT);
+    ck_assert_int_eq(device_finish(usual_device(), NULL), SIDEEYE_ERROR_ARGUMENT);
     statistics_set_target(statistics, &empty);
-    ck_assert_int_eq(device_finish(device(), NULL), SIDEEYE_ERROR_ARGUMENT);
+    ck_assert_int_eq(device_finish(usual_device(), NULL), SIDEEYE_ERROR_ARGUMENT);
     statistics_destroy(&statistics);
 }
 
